@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+
+namespace squall {
+
+enum class Device { Auto, Cpu, Gpu };
+
+/// How a strongly connected component is solved. Every method gives proven bounds.
+enum class Method {
+  Auto,         ///< Elimination for small or stiff components, Gauss-Seidel for the rest.
+  Jacobi,       ///< A sweep reads only the sweep before it; on an MDP this is value iteration.
+  GaussSeidel,  ///< A sweep updates in place.
+};
+
+/// How the rows of the matrix are stored.
+enum class Layout {
+  Auto,
+  Csr,         ///< One row after another.
+  Segments16,  ///< 16 states interleaved, two threads a state.
+  Segments32,  ///< 32 states interleaved, one thread a state.
+};
+
+struct Progress {
+  std::string_view stage;
+  std::uint64_t states = 0;  ///< States found so far.
+};
+
+struct Options {
+  /// Relative: a result's value is this close to the true one.
+  double precision = 1e-6;
+  Device device = Device::Auto;
+  /// CPU threads; 0 uses every core.
+  int threads = 0;
+  Method method = Method::Auto;
+  Layout layout = Layout::Auto;
+  /// Called a few times a second on the calling thread. Returning false cancels the call with GaveUp.
+  std::function<bool(const Progress&)> progress{};
+};
+
+}  // namespace squall

@@ -1,0 +1,96 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <optional>
+#include <squall/error.hpp>
+#include <squall/options.hpp>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace squall {
+
+/// Values for undefined constants, by name, as written in a model: {{"N", "4"}, {"p", "1/3"}}.
+using Constants = std::map<std::string, std::string>;
+
+/// A parsed and checked model. Copies are cheap and share their contents, which never change.
+class Model {
+ public:
+  struct Contents;
+  explicit Model(std::shared_ptr<const Contents> contents) : contents_(std::move(contents)) {}
+  [[nodiscard]] const Contents& contents() const { return *contents_; }
+
+ private:
+  std::shared_ptr<const Contents> contents_;
+};
+
+/// `constants` may also name constants of a properties file that is checked later.
+Model load_model(const std::filesystem::path& file, const Constants& constants = {});
+/// Reads a model in the PRISM language from memory.
+Model parse_model(std::string_view text, const Constants& constants = {});
+
+struct ModelSize {
+  std::string type;  ///< "dtmc", "ctmc" or "mdp".
+  std::uint64_t states = 0;
+  std::uint64_t choices = 0;
+  std::uint64_t transitions = 0;
+  std::uint64_t deadlocks = 0;
+};
+
+/// What every call reports.
+struct Report {
+  Device device = Device::Cpu;  ///< Where the work was done; never Auto.
+  ModelSize model;
+  std::vector<std::pair<std::string, double>> seconds;  ///< By stage, in the order they first ran.
+  std::vector<std::string> warnings;
+};
+
+struct Result {
+  std::string name;      ///< Empty if the property has none.
+  std::string property;  ///< As written.
+  Constants constants;   ///< The values given by the caller.
+  /// Set if the property has no answer.
+  std::optional<Error> error;
+  /// Set if the answer is true or false.
+  std::optional<bool> truth;
+  /// For a number: the true value lies in [lower, upper]. After GaveUp these are the best bounds found, or NaN.
+  double value = 0;
+  double lower = 0;
+  double upper = 0;
+};
+
+struct Query {
+  std::optional<std::filesystem::path> file{};  ///< A properties file.
+  /// Formulas to check. They may use the file's constants, labels and named properties.
+  std::vector<std::string> formulas{};
+  /// Names, or numbers from 1, of the file's properties to check. With no selection and no formulas, all are checked.
+  std::vector<std::string> selection{};
+};
+
+struct CheckReport : Report {
+  std::vector<Result> results;
+};
+
+struct DecomposeReport : Report {
+  std::uint64_t sccs = 0;  ///< Trivial ones too.
+  std::uint64_t bottom_sccs = 0;
+  std::uint64_t mecs = 0;
+};
+
+/// Checks several properties on one state space. A property that fails has its own error and stops no other.
+CheckReport check(const Model& model, const Query& query, const Options& options = {});
+/// Checks one formula, and throws if it has no answer.
+Result check(const Model& model, std::string_view formula, const Options& options = {});
+/// Counts the whole reachable state space without storing its transitions.
+Report explore(const Model& model, const Options& options = {});
+/// Counts strongly connected components and maximal end components.
+DecomposeReport decompose(const Model& model, const Options& options = {});
+
+/// Whether this build can use a GPU on this machine. Starts CUDA.
+bool gpu_available();
+
+}  // namespace squall
