@@ -1,0 +1,155 @@
+#include "arguments.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <sstream>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace squall::cli {
+namespace {
+
+constexpr int kMaxThreads = 4096;
+
+[[noreturn]] void reject(std::string_view fault) {
+  throw InvalidInput(fmt::format("error: {}\nRun 'squall --help' for the commands and their options.", fault));
+}
+
+/// Commas inside parentheses belong to a value, as in N=max(2,3).
+std::vector<std::string> split_definitions(std::string_view list) {
+  std::vector<std::string> definitions(1);
+  int depth = 0;
+  for (const char letter : list) {
+    depth += static_cast<int>(letter == '(') - static_cast<int>(letter == ')');
+    if (letter == ',' && depth == 0) {
+      definitions.emplace_back();
+    } else {
+      definitions.back() += letter;
+    }
+  }
+  return definitions;
+}
+
+void define_constant(const std::string& definition, Constants& constants) {
+  const auto equals = definition.find('=');
+  const auto name = CLI::detail::trim_copy(definition.substr(0, equals));
+  const auto value = equals == std::string::npos ? "" : CLI::detail::trim_copy(definition.substr(equals + 1));
+  if (name.empty() || value.empty()) reject(fmt::format("-c takes NAME=VALUE, not '{}'", definition));
+  if (!constants.emplace(name, value).second) reject(fmt::format("constant '{}' is given twice", name));
+}
+
+/// An option whose argument is one of a few words. The first is the default.
+template <class Value>
+void add_choice(CLI::App& command, const std::string& flag, Value& target,
+                const std::vector<std::pair<std::string, Value>>& choices, const std::string& help) {
+  std::vector<std::string> words(choices.size());
+  std::ranges::transform(choices, words.begin(), [](const auto& choice) { return choice.first; });
+  const auto choose = [&target, choices, flag, words](const std::string& word) {
+    const auto found = std::ranges::find(words, word);
+    if (found == words.end()) reject(fmt::format("{} takes {}, not '{}'", flag, fmt::join(words, ", "), word));
+    target = choices[found - words.begin()].second;
+  };
+  command.add_option_function<std::string>(flag, choose, help)->type_name(fmt::format("{}", fmt::join(words, "|")));
+}
+
+/// An option that may be repeated. Each use takes one argument, so that file names may follow it.
+CLI::Option* add_list(CLI::App& command, const std::string& flag, std::vector<std::string>& target,
+                      const std::string& argument, const std::string& help) {
+  return command.add_option(flag, target, help)->allow_extra_args(false)->type_name(argument);
+}
+
+class Parser {
+ public:
+  Parser() {
+    app_.set_version_flag("--version", "squall " SQUALL_VERSION);
+    app_.require_subcommand(0, 1);
+    app_.footer("Examples:");
+    add_check_options(add_command(Command::Check, "check", "Compute properties of a model, with proven bounds",
+                                  "models/tennis.prism models/tennis.props"));
+    add_command(Command::Explore, "explore", "Count the reachable states and transitions", "models/urn.prism -c N=300");
+    add_command(Command::Decompose, "decompose", "Count strongly connected components and maximal end components",
+                "models/river.prism --json");
+  }
+
+  std::variant<Request, Notice> parse(int argc, const char* const* argv) {
+    try {
+      app_.parse(argc, argv);
+    } catch (const CLI::Success& early_end) {
+      std::ostringstream text;
+      app_.exit(early_end, text);
+      return Notice{text.str()};
+    } catch (const CLI::ParseError& error) {
+      reject(error.what());
+    }
+    validate();
+    for (const auto& list : constant_lists_) {
+      for (const auto& definition : split_definitions(list)) define_constant(definition, request_.constants);
+    }
+    return request_;
+  }
+
+ private:
+  CLI::App& add_command(Command which, const std::string& name, const std::string& help, std::string_view example) {
+    auto& command = *app_.add_subcommand(name, help);
+    const auto example_line = fmt::format("\n  squall {} {}", name, example);
+    command.footer("Example:" + example_line);
+    app_.footer(app_.get_footer() + example_line);
+    command.callback([this, which] { request_.command = which; });
+
+    command.add_option("MODEL", request_.model, "A model in the PRISM language")->type_name("FILE")->required();
+    add_list(command, "-c,--const", constant_lists_, "NAME=VALUE,...", "Values for undefined constants");
+    add_choice(command, "--device", request_.options.device,
+               {{"auto", Device::Auto}, {"cpu", Device::Cpu}, {"gpu", Device::Gpu}},
+               "Where to compute (default: chosen from the model's size)");
+    command.add_option("--threads", request_.options.threads, "CPU threads (default: every core)")->type_name("N");
+    command.add_flag("--json", request_.json, "Print one JSON object");
+    return command;
+  }
+
+  void add_check_options(CLI::App& command) {
+    auto* file = command.add_option_function<std::string>(
+        "PROPERTIES", [this](const std::string& path) { request_.query.file = path; }, "A properties file");
+    file->type_name("FILE");
+    add_list(command, "-p,--formula", request_.query.formulas, "FORMULA", "Check this formula");
+    add_list(command, "--prop", request_.query.selection, "NAME|NUMBER",
+             "Check this property of the file, counting from 1")
+        ->needs(file);
+    command.add_option("--precision", request_.options.precision, "Relative precision (default: 1e-6)");
+    add_choice(command, "--method", request_.options.method,
+               {{"auto", Method::Auto},
+                {"jacobi", Method::Jacobi},
+                {"gauss-seidel", Method::GaussSeidel},
+                {"value-iteration", Method::Jacobi}},
+               "How to solve; every method gives proven bounds");
+    add_choice(command, "--layout", request_.options.layout,
+               {{"auto", Layout::Auto}, {"csr", Layout::Csr}, {"16", Layout::Segments16}, {"32", Layout::Segments32}},
+               "How to store the matrix: row by row, or in segments of 16 or 32 states");
+  }
+
+  void validate() const {
+    if (app_.get_subcommands().empty()) reject("name a command");
+    const auto& options = request_.options;
+    const bool precision_in_range = options.precision > 0 && options.precision < 1;  // False for NaN.
+    if (!precision_in_range) reject(fmt::format("--precision must lie between 0 and 1, not {}", options.precision));
+    if (options.threads < 0 || options.threads > kMaxThreads) {
+      reject(fmt::format("--threads takes 1 to {}, or 0 for every core, not {}", kMaxThreads, options.threads));
+    }
+    if (request_.command == Command::Check && !request_.query.file && request_.query.formulas.empty()) {
+      reject("nothing to check; give a properties file or -p FORMULA");
+    }
+  }
+
+  CLI::App app_{"Squall: a probabilistic model checker for GPUs and multicore CPUs", "squall"};
+  Request request_;
+  std::vector<std::string> constant_lists_;
+};
+
+}  // namespace
+
+std::variant<Request, Notice> parse_arguments(int argc, const char* const* argv) { return Parser().parse(argc, argv); }
+
+}  // namespace squall::cli

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <filesystem>
+#include <squall/squall.hpp>
+#include <string>
+#include <variant>
+
+namespace squall::cli {
+
+enum class Command { Check, Explore, Decompose };
+
+struct Request {
+  Command command = Command::Check;
+  std::filesystem::path model;
+  Constants constants;
+  Query query;
+  Options options;
+  bool json = false;
+};
+
+/// The answer to --help or --version.
+struct Notice {
+  std::string text;
+};
+
+/// Throws InvalidInput on wrong usage.
+std::variant<Request, Notice> parse_arguments(int argc, const char* const* argv);
+
+}  // namespace squall::cli
