@@ -1,0 +1,14 @@
+#pragma once
+
+#include <gtest/gtest.h>
+
+#include <squall/squall.hpp>
+
+#include "tests/support/rational.hpp"
+
+namespace squall::test {
+
+/// Whether the result's bounds hold `exact`, with no tolerance, and are as tight as `precision` asks.
+testing::AssertionResult encloses(const Result& result, const Rational& exact, double precision = Options{}.precision);
+
+}  // namespace squall::test

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <boost/multiprecision/cpp_int.hpp>
+
+namespace squall::test {
+
+/// Without expression templates, so that a lambda or `auto` never keeps a reference to a temporary.
+using Rational =
+    boost::multiprecision::number<boost::multiprecision::cpp_rational_backend, boost::multiprecision::et_off>;
+
+inline Rational ratio(int numerator, int denominator) { return Rational(numerator) / Rational(denominator); }
+
+}  // namespace squall::test
