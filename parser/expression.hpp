@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "parser/source.hpp"
@@ -128,11 +130,23 @@ struct Expression {
   bool plain = true;                         ///< Only functions of one state occur in it.
   bool temporal = false;  ///< It is a path formula: a path operator occurs in it outside any P, R, T, A or E.
   Location location{};
+  int height = 1;        ///< At most kMaxDepth, so a recursive walk is safe.
+  std::size_t size = 1;  ///< Nodes, counting a shared one at each use. At most kMaxExpressionSize.
 };
 
+ExpressionPtr make_literal(Type type, Value value, const Location& where = {});
 ExpressionPtr make_bool(bool value, const Location& where = {});
 ExpressionPtr make_int(std::int64_t value, const Location& where = {});
 /// Applies a function of one state: checks the operands' types, and folds what is constant.
 ExpressionPtr make_operation(Op op, std::vector<ExpressionPtr> operands, const Location& where = {});
+/// Derives `plain`, `temporal`, `height` and `size` from the operands. Neither checks types nor folds.
+ExpressionPtr make_node(Expression node);
+
+/// Throws InvalidInput unless `expression` may stand where `type` is expected. `role` is, say, "a guard".
+void require_type(const Expression& expression, Type type, std::string_view role, const Location& where);
+/// The value as a `type`. Throws InvalidInput, with the reason, if `expression` did not fold to one.
+Value constant_value(const Expression& expression, Type type, std::string_view role, const Location& where);
+/// Whether it has a variable, or an operator of properties, in it.
+bool depends_on_state(const Expression& expression);
 
 }  // namespace squall::parser

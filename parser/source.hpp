@@ -6,6 +6,8 @@
 #include <string>
 #include <string_view>
 
+#include "parser/limits.hpp"
+
 namespace squall::parser {
 
 struct Source {
@@ -14,8 +16,9 @@ struct Source {
 };
 using SourcePtr = std::shared_ptr<const Source>;
 
-/// Throws InvalidInput if the file cannot be read.
-SourcePtr read_source(const std::filesystem::path& file);
+/// Throws InvalidInput if the file cannot be read or is too large.
+SourcePtr read_source(const std::filesystem::path& file, std::size_t max_bytes = kMaxSourceBytes);
+/// Drops a byte order mark. Throws InvalidInput for UTF-16 and UTF-32.
 SourcePtr make_source(std::string name, std::string_view text);
 
 /// A range of bytes in a source.
