@@ -28,14 +28,11 @@ Folded integer_power(std::int64_t base, std::int64_t exponent) {
 }
 
 Folded modulo(std::int64_t dividend, std::int64_t divisor) {
-  if (divisor == 0) {
-    return {.fault = "modulo by zero"};
+  if (divisor <= 0) {
+    return {.fault = "the second argument of mod must be positive"};
   }
-  const std::int64_t remainder = divisor == -1 ? 0 : dividend % divisor;
-  if (remainder >= 0) {
-    return {integer_value(remainder)};
-  }
-  return {integer_value(divisor > 0 ? remainder + divisor : remainder - divisor)};
+  const std::int64_t remainder = dividend % divisor;
+  return {integer_value(remainder < 0 ? remainder + divisor : remainder)};
 }
 
 Folded integer_arithmetic(Op op, std::int64_t left, std::int64_t right) {
@@ -102,7 +99,7 @@ Folded fold(Op op, Type type, const std::vector<ExpressionPtr>& literals) {
     case Op::GreaterEqual:
       return truth(std::is_gteq(compare(left, right)));
     case Op::Negate:
-      return arithmetic(Op::Subtract, type, {}, left);
+      return arithmetic(Op::Multiply, type, integer_value(-1), left);
     case Op::Minimum:
     case Op::Maximum:
       return extremum(op, literals);

@@ -1,15 +1,11 @@
 // The grammar of declarations, in Spirit X3 over tokens. One or two tokens decide each choice; nothing is read twice.
 #include <fmt/format.h>
 
-#include <boost/fusion/include/adapt_struct.hpp>
 #include <boost/spirit/home/x3.hpp>
 #include <utility>
 
 #include "parser/prism/expression_reader.hpp"
 #include "parser/prism/syntax.hpp"
-
-BOOST_FUSION_ADAPT_STRUCT(squall::parser::prism::AssignmentSyntax, variable, value)
-BOOST_FUSION_ADAPT_STRUCT(squall::parser::prism::RenameSyntax, from, to)
 
 namespace squall::parser::prism {
 namespace {
@@ -25,8 +21,7 @@ struct Terminal : x3::parser<Terminal<Attribute, Read>> {
   explicit Terminal(Read function) : read(std::move(function)) {}
 
   template <typename Context, typename RuleContext, typename Target>
-  bool parse(Cursor& at, const Cursor& /*end*/, const Context& /*context*/, RuleContext& /*rule*/,
-             Target& target) const {
+  bool parse(Cursor& at, Cursor /*end*/, const Context& /*context*/, RuleContext& /*rule*/, Target& target) const {
     return read(at, target);
   }
 
@@ -147,17 +142,19 @@ auto variable(const Name& variable_name) {
 }
 
 auto command() {
+  using A = AssignmentSyntax;
   using B = BranchSyntax;
   using C = CommandSyntax;
-  const auto assignment =
-      rule<AssignmentSyntax>(must("(") >> name() >> must("'") >> must("=") >> expression() >> must(")"));
+  const auto assignment = rule<A>(must("(") >> name()[set(&A::variable)] >> must("'") >> must("=") >>
+                                  expression()[set(&A::value)] >> must(")"));
   const auto update = lit("true") | (assignment[add(&B::assignments)] % lit("&"));
   // A weight, too, may start with a parenthesis or with `true`.
   const auto update_ahead = &token_if(
       [](Cursor at) { return (at->is("(") && at[2].is("'")) || (at->is("true") && !is_infix_operator(at[1])); });
   const auto certain = rule<B>(update_ahead >> update);
-  const auto weighted =
-      rule<B>((lacking("[", "interval probabilities") | expression()[set(&B::weight)]) >> must(":") >> update);
+  const auto weight = lacking("[", "interval probabilities") | expression()[set(&B::weight)];
+  const auto colon = lit(":") | otherwise_expected("':' after a probability or rate (an assignment reads (x'=1))");
+  const auto weighted = rule<B>(weight >> colon >> update);
   return rule<C>(one_of("[")[set(&C::first)] >> -optional_name()[set(&C::action)] >> must("]") >>
                  expression()[set(&C::guard)] >> must("->") >>
                  (certain[add(&C::branches)] | (weighted[add(&C::branches)] % lit("+"))) >>
@@ -167,7 +164,8 @@ auto command() {
 auto module_definition() {
   using M = ModuleSyntax;
   const auto renamed_name = rule<Token>(one_of("min", "max") | name());
-  const auto rename = rule<RenameSyntax>(renamed_name >> must("=") >> renamed_name);
+  const auto rename =
+      rule<RenameSyntax>(renamed_name[set(&RenameSyntax::from)] >> must("=") >> renamed_name[set(&RenameSyntax::to)]);
   const auto copy =
       lit("=") >> name()[set(&M::base)] >> must("[") >> (rename[add(&M::renames)] % lit(",")) >> must("]");
   const auto declared_name = token_if([](Cursor at) { return at->is(Token::Kind::Name) && at[1].is(":"); });

@@ -132,7 +132,7 @@ Syntax read_lone_expression(const SourcePtr& source) {
 }
 
 Syntax ExpressionReader::read(Dialect dialect) {
-  const Cursor first = at_;
+  Cursor first = at_;
   Syntax result = read_above(kLoosest, dialect);
   if (const auto op = binary_path_operator(*at_); op && dialect == Dialect::Path) {
     std::vector<Syntax> operands;
@@ -147,7 +147,7 @@ Syntax ExpressionReader::read_above(int precedence, Dialect dialect) {
   if (nesting.too_deep()) {
     reject_depth(at_);
   }
-  const Cursor first = at_;
+  Cursor first = at_;
   Syntax left = read_operand(dialect);
   while (infix_of(*at_).precedence > precedence) {
     extend(left, first, dialect);
@@ -210,7 +210,7 @@ Syntax ExpressionReader::read_operand(Dialect dialect) {
 }
 
 Syntax ExpressionReader::read_prefixed(Op op, int precedence, Dialect dialect) {
-  const Cursor first = at_++;
+  Cursor first = at_++;
   Syntax result{.kind = Syntax::Kind::Operation, .op = op};
   result.operands.push_back(read_above(precedence, dialect));
   result.text = text_between(first, at_);
@@ -218,9 +218,9 @@ Syntax ExpressionReader::read_prefixed(Op op, int precedence, Dialect dialect) {
 }
 
 Syntax ExpressionReader::read_call(Dialect dialect) {
-  const Cursor first = at_;
+  Cursor first = at_;
   const bool old_style = first->is("func");
-  const Cursor name = old_style ? first + 2 : first;
+  Cursor name = old_style ? first + 2 : first;
   const Function* const function = find_function(name->text);
   if (function == nullptr) {
     reject_function(name);

@@ -122,7 +122,7 @@ Syntax ExpressionReader::read_property_operator() {
   if (at_->is("filter")) {
     return read_filter();
   }
-  const Cursor first = at_++;
+  Cursor first = at_++;
   expect(at_, "[");
   std::vector<Syntax> operands = only(read(Dialect::Path));
   expect(at_, "]");
@@ -130,7 +130,7 @@ Syntax ExpressionReader::read_property_operator() {
 }
 
 Syntax ExpressionReader::read_quantity(Op op) {
-  const Cursor first = at_++;
+  Cursor first = at_++;
   Annotations annotations{.optimum = optimum_of(first->text)};
   if (at_->is("(")) {
     throw SyntaxError::unsupported(at_, "modifiers of P, R and S");
@@ -171,7 +171,7 @@ Syntax ExpressionReader::read_reward_structure() {
 }
 
 Syntax ExpressionReader::read_reward_path() {
-  const Cursor first = at_;
+  Cursor first = at_;
   const bool alone = at_[1].is_any({"]", "{"});
   if (at_->is("C") && (at_[1].is("^") || (at_[1].is("{") && at_[3].is("}") && relation_of(at_[4])))) {
     throw SyntaxError::unsupported(at_, kRewardBounds);
@@ -189,7 +189,7 @@ Syntax ExpressionReader::read_reward_path() {
 }
 
 Syntax ExpressionReader::read_filter() {
-  const Cursor first = at_;
+  Cursor first = at_;
   at_ += 2;
   const auto* const filter = std::ranges::find(kFilters, at_->text, &FilterName::name);
   if (at_->is("store")) {
@@ -212,7 +212,7 @@ Syntax ExpressionReader::read_filter() {
 
 /// `P=? [ F done {states}{min} ]` is the older way to write `filter(min, P=? [ F done ], states)`.
 Syntax ExpressionReader::read_braced_filter(Syntax quantity) {
-  const Cursor first = at_++;
+  Cursor first = at_++;
   const bool has_threshold = quantity.annotations->threshold.present();
   std::vector<Syntax> operands = only(std::move(quantity));
   operands.push_back(read(Dialect::Property));

@@ -36,7 +36,8 @@ Property resolve_property(const PropertySyntax& syntax, const SourcePtr& source,
   Property property{std::string(syntax.name.name()), syntax.text, nullptr, std::nullopt};
   Definition unnamed = definition_of(syntax, source);
   const auto named = scope.labels.find(syntax.name.name());
-  const bool owns_name = named != scope.labels.end() && named->second.body == &syntax.formula;
+  const bool owns_name = named != scope.labels.end() && named->second.kind == Definition::Kind::Property &&
+                         named->second.body == &syntax.formula;
   try {
     property.formula = resolver.value_of(owns_name ? named->second : unnamed, syntax.name.name(), {source});
   } catch (const Error& error) {

@@ -74,13 +74,13 @@ Syntax read_formula(Cursor& at) {
 }
 
 PropertySyntax read_property(Cursor& at, const SourcePtr& source) {
-  const Cursor start = at;
+  Cursor start = at;
   PropertySyntax property;
   if (starts_name(at)) {
     property.name = *at;
     at += 2;
   }
-  const Cursor first = at;
+  Cursor first = at;
   try {
     property.formula = read_formula(at);
   } catch (const SyntaxError& error) {

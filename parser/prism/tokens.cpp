@@ -28,20 +28,21 @@ struct Byte : x3::char_parser<Byte<Test>> {
 
   template <typename Context>
   [[nodiscard]] bool test(char byte, const Context& /*context*/) const {
-    return Test{}(static_cast<unsigned char>(byte));
+    return passes(static_cast<unsigned char>(byte));
   }
+
+  Test passes;
 };
 
 template <typename Test>
-constexpr Byte<Test> byte_if(Test /*test*/) {
-  return {};
+Byte<Test> byte_if(Test test) {
+  return {{}, test};
 }
 
-template <char... Members>
-constexpr auto kOneOf = byte_if([](unsigned char byte) { return ((byte == Members) || ...); });
-
-template <char... Members>
-constexpr auto kNoneOf = byte_if([](unsigned char byte) { return ((byte != Members) && ...); });
+template <typename... Members>
+auto one_of(Members... members) {
+  return byte_if([=](unsigned char byte) { return ((byte == members) || ...); });
+}
 
 class Scanner {
  public:
@@ -64,10 +65,10 @@ class Scanner {
 
   /// Tells whether a line ended.
   bool skip_layout() {
-    const auto blanks = *kOneOf<' ', '\t', '\f', '\v'>;
-    const auto comment = kOneOf<'/'> >> kOneOf<'/'> >> *kNoneOf<'\r', '\n'>;
+    const auto blanks = *one_of(' ', '\t', '\f', '\v');
+    const auto comment = one_of('/') >> one_of('/') >> *~one_of('\r', '\n');
     bool line_ended = false;
-    while (match(blanks >> -comment) && match(kOneOf<'\r', '\n'>)) {
+    while (match(blanks >> -comment) && match(one_of('\r', '\n'))) {
       line_ended = true;
     }
     return line_ended;
@@ -78,10 +79,10 @@ class Scanner {
     const auto letter = byte_if(
         [](unsigned char byte) { return (byte >= 'a' && byte <= 'z') || (byte >= 'A' && byte <= 'Z') || byte == '_'; });
     const auto beyond_ascii = byte_if([](unsigned char byte) { return byte >= 0x80; });
-    const auto exponent = kOneOf<'e', 'E'> >> -kOneOf<'+', '-'> >> +digit;
-    const auto fraction = kOneOf<'.'> >> +digit >> -exponent;
-    const auto long_symbol = (kOneOf<'<'> >> kOneOf<'='> >> -kOneOf<'>'>) | (kOneOf<'>', '!'> >> kOneOf<'='>) |
-                             (kOneOf<'=', '-'> >> kOneOf<'>'>) | (kOneOf<'.'> >> kOneOf<'.'>);
+    const auto exponent = one_of('e', 'E') >> -one_of('+', '-') >> +digit;
+    const auto fraction = one_of('.') >> +digit >> -exponent;
+    const auto long_symbol = (one_of('<') >> one_of('=') >> -one_of('>')) | (one_of('>', '!') >> one_of('=')) |
+                             (one_of('=', '-') >> one_of('>')) | (one_of('.') >> one_of('.'));
 
     if (match(letter >> *(letter | digit))) {
       return Kind::Name;
@@ -92,10 +93,10 @@ class Scanner {
     if (match(fraction)) {
       return Kind::Decimal;
     }
-    if (match(kOneOf < '"' >>> *kNoneOf < '"', '\r', '\n' >>> kOneOf<'"'>)) {
+    if (match(one_of('"') >> *~one_of('"', '\r', '\n') >> one_of('"'))) {
       return Kind::Quoted;
     }
-    return match(long_symbol | +beyond_ascii | kNoneOf<>) ? Kind::Symbol : Kind::End;
+    return match(long_symbol | +beyond_ascii | ~one_of('\n')) ? Kind::Symbol : Kind::End;
   }
 
   const char* at_;
