@@ -28,6 +28,6 @@ class DeviceTest : public testing::TestWithParam<Device> {
 
 /// Declares a suite for TEST_P, whose tests are named Suite.Test/Cpu and Suite.Test/Gpu.
 #define SQUALL_DEVICE_SUITE(Suite)                                                                 \
-  using Suite = ::squall::test::DeviceTest;                                                        \
+  class Suite : public ::squall::test::DeviceTest {};                                              \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(::squall::Device::Cpu, ::squall::Device::Gpu), \
                            ::squall::test::DeviceTest::suffix)
