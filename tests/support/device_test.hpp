@@ -27,7 +27,9 @@ class DeviceTest : public testing::TestWithParam<Device> {
 }  // namespace squall::test
 
 /// Declares a suite for TEST_P, whose tests are named Suite.Test/Cpu and Suite.Test/Gpu.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name.
 #define SQUALL_DEVICE_SUITE(Suite)                                                                 \
   class Suite : public ::squall::test::DeviceTest {};                                              \
   INSTANTIATE_TEST_SUITE_P(, Suite, testing::Values(::squall::Device::Cpu, ::squall::Device::Gpu), \
                            ::squall::test::DeviceTest::suffix)
+// NOLINTEND(bugprone-macro-parentheses)
