@@ -124,7 +124,7 @@ struct Expression {
   Op op = Op::Literal;
   Type type = Type::Bool;
   std::vector<ExpressionPtr> operands{};
-  Value value{};                             ///< Of a Literal.
+  Value value = Value();                     ///< Of a Literal.
   int variable = 0;                          ///< Of a Variable: index into Model::variables.
   std::shared_ptr<const Details> details{};  ///< Set for Probability and every later Op.
   bool plain = true;                         ///< Only functions of one state occur in it.

@@ -99,7 +99,7 @@ class Composer {
     return std::move(stack.back());
   }
 
-  Subsystem relabel(Subsystem subsystem, const SystemStep& step) {
+  Subsystem relabel(Subsystem&& subsystem, const SystemStep& step) {
     std::map<Action, Action> targets;
     for (const auto& [from, to] : step.actions) {
       const Action action = actions_.find(from.text, source_);

@@ -16,6 +16,7 @@ namespace x3 = boost::spirit::x3;
 template <typename Attribute, typename Read>
 struct Terminal : x3::parser<Terminal<Attribute, Read>> {
   using attribute_type = Attribute;
+  // NOLINTNEXTLINE(readability-identifier-naming): Spirit looks this up by name.
   static constexpr bool has_attribute = !std::is_same_v<Attribute, x3::unused_type>;
 
   explicit Terminal(Read function) : read(std::move(function)) {}

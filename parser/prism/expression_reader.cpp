@@ -12,21 +12,18 @@
 namespace squall::parser::prism {
 namespace {
 
-// From the loosest to the tightest.
-enum Precedence : int {
-  kLoosest,
-  kConditional,
-  kImplication,
-  kEquivalence,
-  kDisjunction,
-  kConjunction,
-  kNegation,
-  kEquality,
-  kRelation,
-  kSum,
-  kProduct,
-  kPower,
-};
+// Precedences: a higher one binds tighter.
+constexpr int kConditional = 1;
+constexpr int kImplication = 2;
+constexpr int kEquivalence = 3;
+constexpr int kDisjunction = 4;
+constexpr int kConjunction = 5;
+constexpr int kNegation = 6;
+constexpr int kEquality = 7;
+constexpr int kRelation = 8;
+constexpr int kSum = 9;
+constexpr int kProduct = 10;
+constexpr int kPower = 11;
 
 struct Infix {
   std::string_view spelling;

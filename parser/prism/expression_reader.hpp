@@ -17,6 +17,9 @@ enum class Dialect : std::uint8_t {
   Path,
 };
 
+/// The precedence below that of every infix operator.
+inline constexpr int kLoosest = 0;
+
 struct Function {
   std::string_view name;
   Op op;

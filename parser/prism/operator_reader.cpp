@@ -37,6 +37,9 @@ constexpr auto kFilters = std::to_array<FilterName>({
     {"printall", FilterKind::PrintAll},
 });
 
+// Reading one of these operators takes several times the stack that a parenthesis does.
+constexpr int kExtraLevels = 3;
+
 constexpr std::string_view kRewardBounds = "reward-bounded path formulas";
 
 Optimum optimum_of(std::string_view word) {
@@ -113,6 +116,7 @@ bool starts_property_operator(Cursor at) {
 }
 
 Syntax ExpressionReader::read_property_operator() {
+  const Nesting nesting(depth_, kExtraLevels);
   if (const std::string_view feature = missing_feature(at_); !feature.empty()) {
     throw SyntaxError::unsupported(at_, feature);
   }
@@ -231,10 +235,11 @@ Syntax ExpressionReader::read_braced_filter(Syntax quantity) {
 
 /// The cursor is at the operator's letter. `operands` holds the left operand, if there is one.
 Syntax ExpressionReader::read_path_operator(Op op, Cursor first, std::vector<Syntax> operands) {
+  const Nesting nesting(depth_, kExtraLevels);
   ++at_;
   Annotations annotations;
   read_time_bounds(annotations);
-  operands.push_back(read_above(0, Dialect::Path));
+  operands.push_back(read_above(kLoosest, Dialect::Path));
   return finish_operator(op, first, std::move(operands), std::move(annotations));
 }
 

@@ -14,7 +14,8 @@ class SystemReader {
   SystemReader(Cursor& at, std::vector<SystemStep>& steps) : at_(at), steps_(steps) {}
 
   void read_interleaving() {
-    const Nesting nesting(depth_);
+    constexpr int kFunctionsPerParenthesis = 4;
+    const Nesting nesting(depth_, kFunctionsPerParenthesis);
     if (nesting.too_deep()) {
       throw SyntaxError(at_, too_deep_message());
     }

@@ -24,6 +24,7 @@ constexpr auto kKeywords = std::to_array<std::string_view>(
 template <typename Test>
 struct Byte : x3::char_parser<Byte<Test>> {
   using attribute_type = x3::unused_type;
+  // NOLINTNEXTLINE(readability-identifier-naming): Spirit looks this up by name.
   static constexpr bool has_attribute = false;
 
   template <typename Context>
@@ -41,7 +42,7 @@ Byte<Test> byte_if(Test test) {
 
 template <typename... Members>
 auto one_of(Members... members) {
-  return byte_if([=](unsigned char byte) { return ((byte == members) || ...); });
+  return byte_if([=](unsigned char byte) { return ((byte == static_cast<unsigned char>(members)) || ...); });
 }
 
 class Scanner {

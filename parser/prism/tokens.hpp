@@ -63,20 +63,21 @@ bool accept(Cursor& at, std::string_view spelling);
 void expect(Cursor& at, std::string_view spelling);
 Token expect_name(Cursor& at);
 
-/// Counts one level of recursion while it lives.
+/// Counts levels of recursion while it lives.
 class Nesting {
  public:
-  explicit Nesting(int& depth) : depth_(depth) { ++depth_; }
+  explicit Nesting(int& depth, int levels = 1) : depth_(depth), levels_(levels) { depth_ += levels_; }
   Nesting(const Nesting&) = delete;
   Nesting(Nesting&&) = delete;
   Nesting& operator=(const Nesting&) = delete;
   Nesting& operator=(Nesting&&) = delete;
-  ~Nesting() { --depth_; }
+  ~Nesting() { depth_ -= levels_; }
 
   [[nodiscard]] bool too_deep() const { return depth_ > kMaxDepth; }
 
  private:
   int& depth_;
+  int levels_;
 };
 
 }  // namespace squall::parser::prism
