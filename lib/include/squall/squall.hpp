@@ -61,6 +61,9 @@ struct Result {
   double value = 0;
   double lower = 0;
   double upper = 0;
+  /// The value differs between the initial states, or a range filter was asked for. Then `lower` and `upper` enclose the
+  /// least and the greatest, and `value` is that of the first state.
+  bool is_range = false;
 };
 
 struct Query {

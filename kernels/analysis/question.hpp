@@ -1,0 +1,61 @@
+// What can be asked of a state space, and the answer. The caller has turned formulas into sets of states.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "kernels/explore/state_space.hpp"
+#include "kernels/solve/settings.hpp"
+
+namespace squall::kernels {
+
+enum class Quantity {
+  Next,               ///< The probability that the next state is in `goal`.
+  Until,              ///< The probability of being in `goal` at some time in [from, to], and in `allowed` before.
+  ReachReward,        ///< The expected reward until `goal`; infinite if that may be missed.
+  TotalReward,        ///< The expected reward for all time.
+  CumulativeReward,   ///< The expected reward up to `to`.
+  InstantReward,      ///< The expected state reward at `to`.
+  LongRunReward,      ///< The expected reward for each step or unit of time, in the long run.
+};
+
+struct Question {
+  Quantity quantity = Quantity::Until;
+  bool maximise = false;
+  const Set* allowed = nullptr;
+  const Set* goal = nullptr;
+  /// For Until: asks for the probability that it does not happen.
+  bool complement = false;
+  /// For a `qualitative` Until: counts each path as possible, even one of probability 0.
+  bool every_path = false;
+  /// Whole numbers of steps, unless the model is a CTMC.
+  Ball from{0, 0};
+  std::optional<Ball> to{};
+  /// If null, each step or unit of time earns 1; for LongRunReward, only in `goal` if that is given.
+  const Rewards* rewards = nullptr;
+  /// The states whose values must meet the precision, or null for all. The others may get any true bounds.
+  const Set* wanted = nullptr;
+  /// Only asks whether each value is 0. The others get any bounds above 0, which need not hold.
+  bool qualitative = false;
+  bool with_strategy = false;
+  SolveSettings settings{};
+};
+
+/// A choice for each state. In step i it takes `by_step[i]`, and after those `afterwards`, unless that is empty.
+struct Strategy {
+  std::vector<Buffer<Id>> by_step;
+  Buffer<Id> afterwards;
+};
+
+struct Answer {
+  Buffer<Bounds> values;  ///< For each state.
+  Strategy strategy{};
+};
+
+struct Decomposition {
+  Index sccs = 0;
+  Index bottom_sccs = 0;
+  Index mecs = 0;
+};
+
+}  // namespace squall::kernels

@@ -1,0 +1,131 @@
+#include "kernels/analysis/unknowns.hpp"
+
+#include "kernels/graph/attractor.hpp"
+#include "kernels/graph/layers.hpp"
+#include "kernels/graph/sets.hpp"
+#include "kernels/solve/enclosure.hpp"
+#include "kernels/solve/fixed_point.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+namespace {
+
+/// Values flow against the edges, so sweeps in place should visit targets before their sources.
+bool mostly_upward(Executor& exec, const ChoicesView& model, Span<const Flag> unknown) {
+  const Index stride = unknown.size / 65536 | 1;  // A sample is enough.
+  return sum<double>(exec, unknown.size / stride, [=] SQUALL_DEVICE(Index i) {
+           const Index state = i * stride;
+           double upward = 0;
+           double total = 0;
+           for (const Index entry : unknown[state] != 0 ? model.entries_of_state(state) : Range<Index>{}) {
+             const Id target = model.targets[entry];
+             total += model.weights[entry];
+             if (unknown[target] != 0 && target != state) upward += (target > state ? 1 : -1) * model.weights[entry];
+           }
+           return total == 0 ? 0 : rint(1024 * upward / total);  // Whole numbers sum alike in any order.
+         }) > 0;
+}
+
+/// A strategy that is greedy for the lower bounds of a maximum, or the upper bounds of a minimum, attains those bounds.
+void choose(const Analysis& analysis, const System& system, Span<const Bounds> x, const EndComponents* ends, Answer& answer) {
+  Executor& exec = analysis.exec;
+  const ChoicesView model = analysis.graph.model.view();
+  const bool maximise = analysis.question.maximise;
+  const Buffer<Id> chosen = tabulate<Id>(
+      exec, system.rows.states,
+      [=, rows = system.rows.view(), constant = system.constant.view(), origin = system.origin.view()] SQUALL_DEVICE(Index row) {
+        return origin[best_choice(rows, constant, row, maximise, [&](Id next) { return maximise ? x[next].lower : x[next].upper; })];
+      });
+  Set others(exec, model.states);
+  const Set owners = tabulate<Flag>(
+      exec, model.states,
+      [=, row = system.row_of_state.view(), choice = chosen.view(), strategy = answer.strategy.afterwards.view(),
+       other = others.view()] SQUALL_DEVICE(Index state) {
+        const Id taken = row[state] == kNone ? kNone : choice[row[state]];
+        const bool owns = model.choices_of(state).contains(taken);
+        if (owns) strategy[state] = taken;
+        other[state] = taken != kNone && !owns;
+        return owns;
+      });
+  if (ends != nullptr) steer(analysis, others, owners, ends->leaving, answer);
+}
+
+}  // namespace
+
+Answer start_answer(const Analysis& analysis, const Set* set, double value) {
+  const ChoicesView model = analysis.graph.model.view();
+  const Span<const Flag> in = set == nullptr ? Span<const Flag>{} : set->view();
+  Answer answer{tabulate<Bounds>(analysis.exec, model.states, [=] SQUALL_DEVICE(Index s) {
+    return !in.empty() && in[s] != 0 ? Bounds{value, value} : Bounds{0, 0};
+  })};
+  if (analysis.question.with_strategy) {
+    answer.strategy.afterwards = tabulate<Id>(analysis.exec, model.states, [=] SQUALL_DEVICE(Index s) { return model.choice_start(s); });
+  }
+  return answer;
+}
+
+void take_open_choices(const Analysis& analysis, const Set& states, const Set& blocked, Answer& answer) {
+  const auto strategy = answer.strategy.afterwards.view();
+  for_each(analysis.exec, strategy.size,
+           [=, model = analysis.graph.model.view(), in = states.view(), closed = blocked.view()] SQUALL_DEVICE(Index state) {
+             for (const Id choice : in[state] != 0 ? model.choices_of(state) : Range<Id>{}) {
+               if (closed[choice] != 0) continue;
+               strategy[state] = choice;
+               break;
+             }
+           });
+}
+
+void steer(const Analysis& analysis, const Set& states, const Set& goal, const Set& leaving, Answer& answer) {
+  if (answer.strategy.afterwards.empty()) return;
+  can_reach(analysis.exec, analysis.graph, goal, states, leaving.view(), answer.strategy.afterwards.view());
+}
+
+void solve_unknowns(const Analysis& analysis, const Set& unknown, Recipe recipe, const EndComponents* ends,
+                    double input_error, Answer& answer) {
+  Executor& exec = analysis.exec;
+  const Question& question = analysis.question;
+  const ChoicesView model = analysis.graph.model.view();
+  const auto values = answer.values.view();
+  const auto open = unknown.view();
+  const Span<const Flag> wanted = question.wanted == nullptr ? open : question.wanted->view();
+  if (question.qualitative || sum(exec, open.size, [=] SQUALL_DEVICE(Index s) { return open[s] & wanted[s]; }) == 0) {
+    for_each(exec, open.size, [=, bounds = question.qualitative ? Bounds{1, 1} : Bounds{0, kInfinity}] SQUALL_DEVICE(Index s) {
+      if (open[s] != 0) values[s] = bounds;
+    });
+    return;
+  }
+
+  enter_stage(exec, "scc");
+  Layers layers = topological_layers(exec, analysis.graph, unknown);
+  enter_stage(exec, "restructure");
+  Set blocked;
+  if (ends != nullptr && ends->count != 0) {
+    blocked = Set(exec, analysis.graph.model.choices());
+    for_each(exec, model.states,
+             [=, given = recipe.blocked, out = blocked.view(), component = ends->component.view(),
+              leaving = ends->leaving.view()] SQUALL_DEVICE(Index state) {
+               for (const Id choice : model.choices_of(state)) {
+                 out[choice] = (!given.empty() && given[choice] != 0) || (component[state] != kNone && leaving[choice] == 0);
+               }
+             });
+    recipe.blocked = blocked.view();
+    recipe.merged = ends->component.view();
+  }
+  recipe.unknown = open;
+  recipe.rates = analysis.rates;
+  recipe.layer = layers.layer.view();
+  recipe.layer_limit = layers.limit;
+  recipe.reversed = mostly_upward(exec, model, open);
+  recipe.with_origin = question.with_strategy;
+  const System system = make_system(exec, analysis.graph.model, recipe);
+  layers.layer = {};
+
+  const Buffer<Bounds> solution = solve_system(exec, system, question.maximise, layers.largest_component, question.settings);
+  const auto x = solution.view();
+  for_each(exec, open.size, [=, row = system.row_of_state.view()] SQUALL_DEVICE(Index state) {
+    if (row[state] != kNone) values[state] = widened(x[row[state]], input_error + kRounding);
+  });
+  if (question.with_strategy) choose(analysis, system, x, ends, answer);
+}
+
+}  // namespace squall::kernels::SQUALL_BACKEND

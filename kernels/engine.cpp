@@ -1,0 +1,72 @@
+#include "kernels/engine.hpp"
+
+#include "kernels/analysis/answer.hpp"
+#include "kernels/analysis/decomposition.hpp"
+#include "kernels/explore/annotate.hpp"
+#include "kernels/explore/build.hpp"
+#include "kernels/graph/sets.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+namespace {
+
+Buffer<char> gather_records(Executor& exec, const char* records, Index bytes, Span<const Id> states) {
+  return tabulate<char>(exec, states.size * bytes, [=] SQUALL_DEVICE(Index i) { return records[states[i / bytes] * bytes + i % bytes]; });
+}
+
+class BackendEngine final : public Engine {
+ public:
+  BackendEngine(Monitor& monitor, int threads) : exec_(monitor, threads) {}
+
+  Memory& memory() override { return exec_; }
+  void enter_stage(std::string_view stage) override { SQUALL_BACKEND::enter_stage(exec_, stage); }
+
+  Exploration count(const Program& program, const Outgrown& outgrown) override {
+    return count_space(exec_, LoadedProgram(exec_, program), outgrown);
+  }
+  const StateSpace& build(const Program& program, const Outgrown& outgrown) override {
+    program_ = std::make_unique<LoadedProgram>(exec_, program);
+    space_ = build_space(exec_, *program_, outgrown);
+    return space_;
+  }
+
+  Set satisfying(const std::vector<Instruction>& condition) override {
+    return SQUALL_BACKEND::satisfying(exec_, space_, program_->host.words, condition);
+  }
+  Rewards rewards(const RewardCode& code, bool by_state) override {
+    return evaluate_rewards(exec_, *program_, space_, code, by_state);
+  }
+
+  Answer answer(const Question& question) override {
+    return answer_question({exec_, graph(), program_->host.semantics == Semantics::Ctmc, question});
+  }
+  Decomposition decompose() override { return count_components(exec_, graph()); }
+
+  std::vector<Id> members(const Set& set) override { return SQUALL_BACKEND::members(exec_, set).to_host(); }
+  Set set_of(const std::vector<Id>& states) override { return SQUALL_BACKEND::set_of(exec_, Buffer(exec_, states), space_.choices.states); }
+  void gather(void* to_host, const void* records, std::size_t bytes, const std::vector<Id>& states) override {
+    if (states.empty()) return;
+    if (states.size() == space_.choices.states) return exec_.download(to_host, records, states.size() * bytes);
+    const Buffer<char> gathered = gather_records(exec_, static_cast<const char*>(records), bytes, Buffer(exec_, states).view());
+    exec_.download(to_host, gathered.view().data, gathered.size());
+  }
+
+ private:
+  const Graph& graph() {
+    if (!graph_) {
+      enter_stage("transpose");
+      graph_ = std::make_unique<Graph>(make_graph(exec_, space_.choices, space_.search_order.view()));
+    }
+    return *graph_;
+  }
+
+  Executor exec_;
+  std::unique_ptr<LoadedProgram> program_;
+  StateSpace space_;
+  std::unique_ptr<Graph> graph_;
+};
+
+}  // namespace
+
+std::unique_ptr<Engine> make_engine(Monitor& monitor, int threads) { return std::make_unique<BackendEngine>(monitor, threads); }
+
+}  // namespace squall::kernels::SQUALL_BACKEND

@@ -1,0 +1,52 @@
+// The kernels as the library sees them: one model on one device, whichever back end that is.
+#pragma once
+
+#include <memory>
+
+#include "kernels/analysis/question.hpp"
+#include "kernels/executor/monitor.hpp"
+
+namespace squall::kernels {
+
+class Engine {
+ public:
+  Engine() = default;
+  Engine(const Engine&) = delete;
+  Engine& operator=(const Engine&) = delete;
+  virtual ~Engine() = default;
+
+  /// Where the sets in a Question must live. No buffer may outlive the engine.
+  virtual Memory& memory() = 0;
+  /// Waits for the work in flight, and charges what follows to `stage`.
+  virtual void enter_stage(std::string_view stage) = 0;
+
+  // These two throw StateFault and OutgrewCpu.
+  virtual Exploration count(const Program& program, const Outgrown& outgrown) = 0;
+  /// Everything below works on this state space. The program must outlive the engine.
+  virtual const StateSpace& build(const Program& program, const Outgrown& outgrown) = 0;
+
+  // These two throw StateFault.
+  virtual Set satisfying(const std::vector<Instruction>& condition) = 0;
+  /// For each choice, or with `by_state` and no action rewards for each state.
+  virtual Rewards rewards(const RewardCode& code, bool by_state) = 0;
+
+  virtual Answer answer(const Question& question) = 0;
+  virtual Decomposition decompose() = 0;
+
+  virtual std::vector<Id> members(const Set& set) = 0;
+  virtual Set set_of(const std::vector<Id>& states) = 0;
+  /// The records of the `states`, which are in order, from an array on the device with `bytes` for each state.
+  virtual void gather(void* to_host, const void* records, std::size_t bytes, const std::vector<Id>& states) = 0;
+};
+
+namespace cpu {
+std::unique_ptr<Engine> make_engine(Monitor& monitor, int threads);
+}  // namespace cpu
+
+namespace gpu {
+/// Why there is no usable GPU, or nothing if there is one. Starts CUDA.
+std::optional<std::string> obstacle();
+std::unique_ptr<Engine> make_engine(Monitor& monitor, int threads);
+}  // namespace gpu
+
+}  // namespace squall::kernels

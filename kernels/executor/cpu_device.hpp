@@ -1,0 +1,94 @@
+// What a kernel can call on the CPU. cuda_device.cuh has the same names.
+#pragma once
+
+#include <atomic>
+#include <bit>
+#include <cmath>
+
+#include "kernels/executor/portable.hpp"
+
+namespace squall::kernels::cpu {
+
+inline constexpr bool kOnGpu = false;
+
+/// The items of a round that one thread takes at a time.
+using Share = Range<Index>;
+
+template <class T>
+T atomic_load(T& cell) {
+  return std::atomic_ref(cell).load(std::memory_order_acquire);
+}
+
+template <class T>
+void atomic_store(T& cell, T value) {
+  std::atomic_ref(cell).store(value, std::memory_order_relaxed);
+}
+
+/// A store that makes this thread's earlier writes visible to whoever loads it.
+template <class T>
+void publish(T& cell, T value) {
+  std::atomic_ref(cell).store(value, std::memory_order_release);
+}
+
+// Each of these returns what the cell held before.
+
+template <class T>
+T atomic_add(T& cell, T amount) {
+  return std::atomic_ref(cell).fetch_add(amount, std::memory_order_relaxed);
+}
+
+template <class T>
+T atomic_exchange(T& cell, T value) {
+  return std::atomic_ref(cell).exchange(value, std::memory_order_relaxed);
+}
+
+template <class T>
+T compare_and_swap(T& cell, T expected, T desired) {
+  std::atomic_ref(cell).compare_exchange_strong(expected, desired, std::memory_order_acq_rel);
+  return expected;
+}
+
+template <class T>
+T atomic_max(T& cell, T value) {
+  T seen = atomic_load(cell);
+  while (seen < value && !std::atomic_ref(cell).compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+  }
+  return seen;
+}
+
+template <class T>
+T atomic_min(T& cell, T value) {
+  T seen = atomic_load(cell);
+  while (value < seen && !std::atomic_ref(cell).compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+  }
+  return seen;
+}
+
+/// Sets a flag; true for the one thread that found it clear.
+inline bool raise_flag(Flag& flag) { return atomic_load(flag) == 0 && atomic_exchange(flag, Flag{1}) == 0; }
+
+/// Takes `count` positions from a counter that many threads use, and returns the first.
+inline Index claim(Index& counter, Id count) { return atomic_add(counter, Index{count}); }
+
+// Every thread calls these once, after its share, to fold its own result into the round's.
+
+template <class T>
+void merge_sum(T& total, T own) {
+  if (own != 0) atomic_add(total, own);
+}
+
+/// For values that are not negative.
+inline void merge_max(double& total, double own) { atomic_max(total, own); }
+
+inline void prefetch(const void* address) { __builtin_prefetch(address); }
+inline Id lowest_bit(Word bits) { return static_cast<Id>(std::countr_zero(bits)); }
+inline Word bits_of(double value) { return std::bit_cast<Word>(value); }
+inline double double_of(Word bits) { return std::bit_cast<double>(bits); }
+
+/// Maps a hash evenly onto [0, size).
+inline Index scale_hash(Word hash, Index size) {
+  __extension__ using Wide = unsigned __int128;
+  return static_cast<Index>((Wide{hash} * size) >> 64);
+}
+
+}  // namespace squall::kernels::cpu

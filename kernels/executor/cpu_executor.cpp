@@ -1,0 +1,123 @@
+#include "kernels/executor/cpu_executor.hpp"
+
+#include <omp.h>
+#include <sys/mman.h>
+
+#include <cstdlib>
+#include <cstring>
+#include <numeric>
+#include <squall/error.hpp>
+#include <string>
+#include <vector>
+
+namespace squall::kernels::cpu {
+namespace {
+
+constexpr std::size_t kHugePage = std::size_t{2} << 20;
+constexpr Index kBytesPerThread = 1 << 20;
+
+}  // namespace
+
+Executor::Executor(Monitor& monitor, int threads)
+    : monitor_(monitor), threads_(threads > 0 ? threads : omp_get_max_threads()) {}
+
+// Large arrays are mapped on their own: they get huge pages, and go back to the system when released.
+void* Executor::allocate(std::size_t bytes) {
+  void* block = nullptr;
+  if (bytes < kHugePage) {
+    block = std::malloc(bytes);
+  } else if (void* mapped = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+             mapped != MAP_FAILED) {
+    madvise(mapped, bytes, MADV_HUGEPAGE);
+    block = mapped;
+  }
+  if (block == nullptr) throw GaveUp("error: out of memory: no room for " + std::to_string(bytes >> 20) + " MiB more");
+  return block;
+}
+
+void Executor::release(void* block, std::size_t bytes) noexcept {
+  if (bytes < kHugePage) {
+    std::free(block);
+  } else {
+    munmap(block, bytes);
+  }
+}
+
+void Executor::set_bytes(void* block, int byte, std::size_t bytes) {
+  for_shares(
+      bytes, [&](Share share) { std::memset(static_cast<char*>(block) + share.first, byte, share.size()); },
+      kBytesPerThread);
+}
+
+void Executor::copy(void* to, const void* from, std::size_t bytes) {
+  for_shares(
+      bytes,
+      [&](Share share) {
+        std::memcpy(static_cast<char*>(to) + share.first, static_cast<const char*>(from) + share.first, share.size());
+      },
+      kBytesPerThread);
+}
+
+Index Executor::parts_for(Index count) const { return lesser<Index>(threads_, count / 32768 + 1); }
+
+template <class Kernel>
+void Executor::for_parts(Index count, Index parts, const Kernel& kernel) {
+  for_shares(
+      parts,
+      [&](Share share) {
+        for (const Index part : share) kernel(part, Share{count * part / parts, count * (part + 1) / parts});
+      },
+      1);
+}
+
+void Executor::exclusive_scan(Span<Index> values) {
+  const Index parts = parts_for(values.size);
+  std::vector<Index> sums(parts);
+  for_parts(values.size, parts, [&](Index part, Share range) {
+    if (part + 1 < parts) sums[part] = std::reduce(values.data + range.first, values.data + range.last);
+  });
+  std::exclusive_scan(sums.begin(), sums.end(), sums.begin(), Index{0});
+  for_parts(values.size, parts, [&](Index part, Share range) {
+    Index sum = sums[part];
+    for (const Index i : range) sum += std::exchange(values[i], sum);
+  });
+}
+
+void Executor::sort_pairs(Buffer<Word>& keys, Buffer<Id>& values, int bits) {
+  const Index count = keys.size();
+  if (count < 2 || bits == 0) return;
+  const Index parts = parts_for(count);
+  const int digit_bits = static_cast<int>(divide_up(bits, divide_up(bits, 11)));
+  const Index digits = Index{1} << digit_bits;
+  Buffer<Word> sorted_keys(*this, count);
+  Buffer<Id> sorted_values(*this, count);
+  for (int shift = 0; shift < bits; shift += digit_bits) {
+    const Word mask = (Word{1} << lesser(digit_bits, bits - shift)) - 1;
+    std::vector<Index> places(parts * digits);
+    for_parts(count, parts, [&, from = keys.view()](Index part, Share range) {
+      Index* counts = &places[part * digits];
+      for (const Index i : range) ++counts[(from[i] >> shift) & mask];
+    });
+    Index place = 0;
+    for (Index digit = 0; digit < digits; ++digit) {
+      for (Index part = 0; part < parts; ++part) place += std::exchange(places[part * digits + digit], place);
+    }
+    for_parts(count, parts, [&](Index part, Share range) {
+      const auto from_keys = keys.view();
+      const auto from_values = values.view();
+      const auto to_keys = sorted_keys.view();
+      const auto to_values = sorted_values.view();
+      Index* next = &places[part * digits];
+      for (const Index i : range) {
+        const Word key = from_keys[i];
+        const Index to = next[(key >> shift) & mask]++;
+        to_keys[to] = key;
+        to_values[to] = from_values[i];
+      }
+    });
+    keys.swap(sorted_keys);
+    values.swap(sorted_values);
+  }
+}
+
+}  // namespace squall::kernels::cpu

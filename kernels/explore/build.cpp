@@ -1,0 +1,234 @@
+// From a set of states to a matrix: sort the states, then expand each once more and look its successors up.
+#include "kernels/explore/build.hpp"
+
+#include <squall/error.hpp>
+
+#include "kernels/explore/state_table.hpp"
+#include "kernels/matrix/merge_row.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+namespace {
+
+/// The states in sorted order, and the way from a slot of the table to a state's number.
+struct Numbering {
+  Buffer<Word> states;
+  Buffer<Id> position;  ///< Where the search put each state.
+  Buffer<Id> number_at_slot;
+};
+
+template <class Shape>
+Numbering number_states(Executor& exec, const Program& program, const StateTable<Shape>& table, Index count) {
+  const Id words = program.words;
+  Numbering result;
+  result.position = tabulate<Id>(exec, count, [] SQUALL_DEVICE(Index i) { return i; });
+  for (Id word = 0; word < words; ++word) {
+    const auto position = result.position.view();
+    result.states = tabulate<Word>(exec, count, [=] SQUALL_DEVICE(Index i) { return table.state(position[i])[word]; });
+    exec.sort_pairs(result.states, result.position, program.bits_in_word[word]);
+  }
+  if (words > 1) {
+    const auto position = result.position.view();
+    result.states = tabulate<Word>(
+        exec, count * words, [=] SQUALL_DEVICE(Index i) { return table.state(position[i / words])[i % words]; });
+  }
+  result.number_at_slot = Buffer<Id>(exec, table.slots.size);
+  const auto number_at_slot = result.number_at_slot.view();
+  const auto states = result.states.view();
+  for_each(exec, count, [=] SQUALL_DEVICE(Index i) {
+    constexpr Index kAhead = 16;
+    if (!kOnGpu && i + kAhead < count) {
+      const Index slot = table.home(table.hash(&states[(i + kAhead) * words]));
+      prefetch(&table.slots[slot]);
+      prefetch(&number_at_slot[slot]);
+    }
+    number_at_slot[table.find(&states[i * words])] = static_cast<Id>(i);
+  });
+  return result;
+}
+
+/// Writes the rows of some states, with targets in the order generated.
+template <class Shape>
+struct FillRows {
+  ProgramView program;
+  StateTable<Shape> table;
+  Span<const Id> number_at_slot;
+  Span<const Word> states;
+  Span<const Id> first_choice;
+  Span<const Index> first_entry_of_state;
+  Span<Index> first_entry;
+  Span<Id> targets;
+  Span<double> weights;
+
+  SQUALL_DEVICE SQUALL_NOINLINE static void look_up(const StateTable<Shape> table, Span<const Id> number_at_slot,
+                                                    const Word* keys, Id used, Id* numbers) {
+    for (Id at = 0; at < used; at += table.words()) *numbers++ = number_at_slot[table.find(keys + at)];
+  }
+
+  SQUALL_DEVICE void operator()(Share share) const {
+    Word batch[kBatchWords<Shape>];
+    Participant participants[Shape::kParticipants];
+    Findings findings;
+    const Id words = table.words();
+    Id used = 0;
+    Index entry = 0;
+    Index resolved = 0;  // The batch holds the targets from here to `entry`.
+    const auto flush = [&] {
+      look_up(table, number_at_slot, batch, used, targets.data + resolved);
+      used = 0;
+      resolved = entry;
+    };
+    const auto add = [&](const Word* target, double weight) {
+      if (used + words > kBatchWords<Shape>) flush();
+      const Index slot = table.home(table.hash(target));
+      prefetch(&table.slots[slot]);
+      prefetch(&number_at_slot[slot]);
+      for (Id word = 0; word < words; ++word) batch[used++] = target[word];
+      weights[entry++] = weight;
+    };
+    for (const Index state : share) {
+      const Index begin = first_entry_of_state[state];
+      if (used == 0) resolved = entry = begin;
+      const Word* source = &states[state * words];
+      Id choice = first_choice.empty() ? 0 : first_choice[state];
+      if (!first_choice.empty()) first_entry[choice] = begin;
+      Successors<Shape> successors(program, source, participants, findings);
+      if (!successors.stopped()) {
+        successors.for_each_move([&](Id /*action*/) {
+          if (!first_choice.empty()) first_entry[choice++] = entry;
+          successors.for_each_branch(add);
+        });
+      }
+      if (entry == begin) add(source, 1);
+      if (kOnGpu) flush();  // A GPU thread's next state is not this one's neighbour.
+    }
+    flush();
+  }
+};
+
+/// Sorts each choice's targets and joins the equal ones. Returns the most that one choice lost.
+double merge_targets(Executor& exec, Choices& rows) {
+  const ChoicesView raw = rows.view();
+  Buffer<Index> first_entry(exec, rows.first_entry.size());
+  const auto begin = first_entry.view();
+  const auto raw_targets = rows.targets.view();
+  const auto raw_weights = rows.weights.view();
+  const double most_joined = maximum(exec, rows.choices(), [=] SQUALL_DEVICE(Index choice) {
+    const Range<Index> entries = raw.entries_of(choice);
+    begin[choice] = merge_row(&raw_targets[entries.first], &raw_weights[entries.first], static_cast<Id>(entries.size()));
+    return static_cast<double>(entries.size() - begin[choice]);
+  });
+  if (most_joined == 0) return 0;
+  first_entry.write(rows.choices(), 0);
+  exec.exclusive_scan(begin);
+  Buffer<Id> targets(exec, total_of(first_entry));
+  Buffer<double> weights(exec, targets.size());
+  for_each(exec, rows.choices(), [=, to = targets.view(), to_weights = weights.view()] SQUALL_DEVICE(Index choice) {
+    Index from = raw.first_entry[choice];
+    for (Index entry = begin[choice]; entry < begin[choice + 1]; ++entry, ++from) {
+      to[entry] = raw.targets[from];
+      to_weights[entry] = raw.weights[from];
+    }
+  });
+  rows.first_entry = std::move(first_entry);
+  rows.targets = std::move(targets);
+  rows.weights = std::move(weights);
+  return most_joined;
+}
+
+template <class Shape>
+Choices build_rows(Executor& exec, const LoadedProgram& program, const Search& found, const StateTable<Shape>& table,
+                   const Numbering& numbering, Range<Id> states) {
+  const Id words = program.host.words;
+  const auto position = numbering.position.view().slice(states.first, states.size());
+  const auto sizes = found.row_sizes.view();
+  Choices rows;
+  rows.states = states.size();
+  Buffer<Index> first_entry_of_state =
+      offsets_of(exec, rows.states, [=] SQUALL_DEVICE(Index i) { return sizes[position[i]].entries; });
+  const Index entries = total_of(first_entry_of_state);
+  if (program.host.semantics == Semantics::Mdp && found.size.choices != found.size.states) {
+    const Buffer<Index> first_choice = offsets_of(
+        exec, rows.states, [=] SQUALL_DEVICE(Index i) { return greater<Id>(sizes[position[i]].choices, 1); });
+    const Index choices = total_of(first_choice);
+    if (choices >= kNone) throw GaveUp("error: the model has more than 2^32 choices");
+    rows.first_choice =
+        tabulate<Id>(exec, first_choice.size(), [wide = first_choice.view()] SQUALL_DEVICE(Index i) { return wide[i]; });
+    rows.first_entry = Buffer<Index>(exec, choices + 1);
+    rows.first_entry.write(choices, entries);
+  }
+  rows.targets = Buffer<Id>(exec, entries);
+  rows.weights = Buffer<double>(exec, entries);
+  exec.for_shares(rows.states,
+                  FillRows<Shape>{program.view, table, numbering.number_at_slot.view(),
+                                  numbering.states.view().slice(Index{states.first} * words, Index{rows.states} * words),
+                                  rows.first_choice.view(), first_entry_of_state.view(), rows.first_entry.view(),
+                                  rows.targets.view(), rows.weights.view()},
+                  256);
+  if (rows.deterministic()) rows.first_entry = std::move(first_entry_of_state);
+  first_entry_of_state = {};
+  const double additions = merge_targets(exec, rows);
+  rows.error = std::expm1(program.host.most_participants * (found.weight_error + kRounding) + additions * kRounding);
+  return rows;
+}
+
+template <class Shape>
+StateSpace build_as(Executor& exec, const LoadedProgram& program, Search& found) {
+  const auto count = static_cast<Id>(found.size.states);
+  const StateTable<Shape> table{found.slots.view(), found.states.view(), program.host.words};
+  Numbering numbering = number_states(exec, program.host, table, count);
+  StateSpace space;
+  static_cast<Exploration&>(space) = found;
+  space.choices = build_rows(exec, program, found, table, numbering, {0, count});
+  space.size.transitions = space.choices.targets.size();
+  const auto position = numbering.position.view();
+  const auto sizes = found.row_sizes.view();
+  const Index initial = program.host.initial_states.size() / program.host.words;
+  space.initial = tabulate<Flag>(exec, count, [=] SQUALL_DEVICE(Index s) { return position[s] < initial; });
+  space.deadlocked = found.size.deadlocks == 0 ? Set::zeros(exec, count)
+                                               : tabulate<Flag>(exec, count, [=] SQUALL_DEVICE(Index s) {
+                                                   return sizes[position[s]].choices == 0;
+                                                 });
+  space.states = std::move(numbering.states);
+  space.search_order = std::move(numbering.position);
+  return space;
+}
+
+template <class Shape>
+Index count_transitions(Executor& exec, const LoadedProgram& program, Search& found) {
+  constexpr Index kEntriesPerSlice = kOnGpu ? 1 << 28 : 1 << 23;
+  const Index count = found.size.states;
+  const StateTable<Shape> table{found.slots.view(), found.states.view(), program.host.words};
+  const Numbering numbering = number_states(exec, program.host, table, count);
+  const Index slice = divide_up(count, divide_up(found.size.transitions, kEntriesPerSlice));
+  Index transitions = 0;
+  for (Index first = 0; first < count; first += slice) {
+    const Range<Id> states{static_cast<Id>(first), static_cast<Id>(lesser(count, first + slice))};
+    transitions += build_rows(exec, program, found, table, numbering, states).targets.size();
+    exec.monitor().poll();
+  }
+  return transitions;
+}
+
+}  // namespace
+
+StateSpace build_space(Executor& exec, const LoadedProgram& program, const Outgrown& outgrown) {
+  Search found = search(exec, program, true, outgrown);
+  // The graph searches number their components after the states.
+  if (found.size.states > kNone / 2) throw GaveUp("error: the model has more than 2^31 states");
+  enter_stage(exec, "build");
+  return with_shape(program.host, [&](auto shape) { return build_as<decltype(shape)>(exec, program, found); });
+}
+
+Exploration count_space(Executor& exec, const LoadedProgram& program, const Outgrown& outgrown) {
+  Search found = search(exec, program, false, outgrown);
+  if (!found.counted) {
+    found = {};
+    found = search(exec, program, true, {});
+    enter_stage(exec, "build");
+    found.size.transitions =
+        with_shape(program.host, [&](auto shape) { return count_transitions<decltype(shape)>(exec, program, found); });
+  }
+  return found;
+}
+
+}  // namespace squall::kernels::SQUALL_BACKEND

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "kernels/explore/search.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+
+/// Finds the reachable states, numbers them, and stores their transitions.
+StateSpace build_space(Executor& exec, const LoadedProgram& program, const Outgrown& outgrown);
+
+/// Counts the reachable states and transitions. It holds at most a bounded slice of the transitions at a time.
+Exploration count_space(Executor& exec, const LoadedProgram& program, const Outgrown& outgrown);
+
+}  // namespace squall::kernels::SQUALL_BACKEND

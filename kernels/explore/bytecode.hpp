@@ -1,0 +1,252 @@
+// The one meaning of expressions: a small stack machine that runs on the host and on both back ends.
+#pragma once
+
+#include "kernels/explore/ball.hpp"
+
+namespace squall::kernels {
+
+/// Where a variable lies in a packed state. It holds the variable's distance from its lowest value.
+struct alignas(8) Field {
+  Id mask = 0;
+  std::uint16_t word = 0;
+  std::uint16_t shift = 0;
+};
+
+/// A packed state of any width, left where it lies.
+struct WordsAt {
+  const Word* words;
+  SQUALL_HD Word operator[](Id word) const { return words[word]; }
+};
+
+template <class State>
+SQUALL_HD Id read(const State& state, Field field) {
+  return static_cast<Id>(state[field.word] >> field.shift) & field.mask;
+}
+
+// clang-format off
+enum class Opcode : std::uint8_t {
+  Load, LoadReal, Swap, Return,
+  // Jumps go to `addend`. The first two keep the top if they jump, and drop it otherwise; the third drops it.
+  AndThen, OrElse, JumpUnless, Jump,
+  Not, ToReal, NegateReal, Floor, Ceil, Round,
+  Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual, Add, Subtract, Multiply, Power, Modulo, Minimum, Maximum,
+  EqualReal, NotEqualReal, LessReal, LessEqualReal, GreaterReal, GreaterEqualReal,
+  AddReal, SubtractReal, MultiplyReal, DivideReal, PowerReal, LogReal, MinimumReal, MaximumReal,
+};
+// clang-format on
+
+/// `field + addend` is what Load pushes, and the right operand of an integer operation that is `immediate`.
+struct Instruction {
+  Opcode opcode = Opcode::Return;
+  bool immediate = false;
+  Field field{};
+  std::int64_t addend = 0;
+  Ball real{};
+};
+
+enum class FaultKind : Id {
+  None,
+  // `site` is an instruction.
+  Overflow,
+  BadModulus,
+  NegativeExponent,
+  NotFinite,
+  // `site` is a command.
+  OutOfRange,
+  BadWeight,
+  BadSum,
+  TinyWeight,
+  // `site` is the first instruction of the reward.
+  BadReward,
+};
+
+/// What is wrong with a model in some state.
+struct Fault {
+  FaultKind kind = FaultKind::None;
+  Id site = 0;
+  Id variable = 0;
+  double value = 0;
+
+  SQUALL_HD void raise(FaultKind new_kind, Id new_site, double new_value = 0, Id new_variable = 0) {
+    if (kind == FaultKind::None) *this = {new_kind, new_site, new_variable, new_value};
+  }
+  SQUALL_HD explicit operator bool() const { return kind != FaultKind::None; }
+};
+
+union Operand {
+  std::int64_t integer;
+  Ball real;
+};
+
+/// The compiler puts the deeper operand first, so depth grows with the logarithm of an expression's size.
+inline constexpr int kStackDepth = 32;
+
+namespace detail {
+
+SQUALL_HD inline std::int64_t checked_product(std::int64_t a, std::int64_t b, FaultKind& fault) {
+  if (fabs(static_cast<double>(a) * static_cast<double>(b)) < 9.2e18) return a * b;
+  fault = FaultKind::Overflow;
+  return 0;
+}
+
+SQUALL_HD inline std::int64_t checked_power(std::int64_t base, std::int64_t exponent, FaultKind& fault) {
+  if (exponent < 0) fault = FaultKind::NegativeExponent;
+  std::int64_t result = 1;
+  for (; exponent > 0; exponent /= 2) {
+    if (exponent % 2 != 0) result = checked_product(result, base, fault);
+    if (exponent > 1) base = checked_product(base, base, fault);
+  }
+  return result;
+}
+
+SQUALL_HD SQUALL_INLINE std::int64_t apply(Opcode opcode, std::int64_t a, std::int64_t b, FaultKind& fault) {
+  switch (opcode) {
+    case Opcode::Equal:
+      return a == b;
+    case Opcode::NotEqual:
+      return a != b;
+    case Opcode::Less:
+      return a < b;
+    case Opcode::LessEqual:
+      return a <= b;
+    case Opcode::Greater:
+      return a > b;
+    case Opcode::GreaterEqual:
+      return a >= b;
+    case Opcode::Add: {
+      const auto sum = static_cast<std::int64_t>(static_cast<Word>(a) + static_cast<Word>(b));
+      if (((a ^ sum) & (b ^ sum)) < 0) fault = FaultKind::Overflow;
+      return sum;
+    }
+    case Opcode::Subtract: {
+      const auto difference = static_cast<std::int64_t>(static_cast<Word>(a) - static_cast<Word>(b));
+      if (((a ^ b) & (a ^ difference)) < 0) fault = FaultKind::Overflow;
+      return difference;
+    }
+    case Opcode::Multiply:
+      return checked_product(a, b, fault);
+    case Opcode::Power:
+      return checked_power(a, b, fault);
+    case Opcode::Modulo:
+      if (b > 0) return a % b < 0 ? a % b + b : a % b;
+      fault = FaultKind::BadModulus;
+      return 0;
+    case Opcode::Minimum:
+      return lesser(a, b);
+    default:
+      return greater(a, b);
+  }
+}
+
+SQUALL_HD SQUALL_NOINLINE inline Ball transcendental(Opcode opcode, Ball a, Ball b) {
+  return opcode == Opcode::PowerReal ? power(a, b) : natural_log(a) / natural_log(b);
+}
+
+SQUALL_HD SQUALL_INLINE Operand apply(Opcode opcode, Ball a, Ball b) {
+  switch (opcode) {
+    case Opcode::EqualReal:
+      return {.integer = same(a, b)};
+    case Opcode::NotEqualReal:
+      return {.integer = !same(a, b)};
+    case Opcode::LessReal:
+      return {.integer = below(a, b)};
+    case Opcode::LessEqualReal:
+      return {.integer = a.value < b.value || same(a, b)};
+    case Opcode::GreaterReal:
+      return {.integer = below(b, a)};
+    case Opcode::GreaterEqualReal:
+      return {.integer = a.value > b.value || same(a, b)};
+    case Opcode::AddReal:
+      return {.real = a + b};
+    case Opcode::SubtractReal:
+      return {.real = a + -b};
+    case Opcode::MultiplyReal:
+      return {.real = a * b};
+    case Opcode::DivideReal:
+      return {.real = a / b};
+    case Opcode::MinimumReal:
+      return {.real = smaller(a, b)};
+    case Opcode::MaximumReal:
+      return {.real = -smaller(-a, -b)};
+    default:
+      return {.real = transcendental(opcode, a, b)};
+  }
+}
+
+SQUALL_HD inline std::int64_t to_integer(Opcode opcode, Ball a, FaultKind& fault) {
+  if (opcode == Opcode::Round) a = a + Ball{0.5, 0};
+  const double whole = opcode == Opcode::Ceil ? -floor_of(-a) : floor_of(a);
+  if (fabs(whole) < 9.2e18) return static_cast<std::int64_t>(whole);
+  fault = FaultKind::NotFinite;
+  return 0;
+}
+
+}  // namespace detail
+
+/// Runs the expression that starts at `code[entry]`. After a fault the result is zero.
+template <class State>
+SQUALL_HD SQUALL_NOINLINE Operand evaluate(const Instruction* code, Id entry, State state, Fault& fault) {
+  Operand stack[kStackDepth];
+  Operand* below_top = stack;
+  Operand top{.real = {0, 0}};
+  for (Id next = entry;;) {
+    const Instruction& instruction = code[next++];
+    const Opcode opcode = instruction.opcode;
+    FaultKind trouble = FaultKind::None;
+    if (opcode == Opcode::Load) {
+      *below_top++ = top;
+      top.integer = read(state, instruction.field) + instruction.addend;
+    } else if (instruction.immediate) {
+      top.integer = detail::apply(opcode, top.integer, read(state, instruction.field) + instruction.addend, trouble);
+    } else if (opcode == Opcode::Return) {
+      return top;
+    } else if (opcode == Opcode::AndThen || opcode == Opcode::OrElse) {
+      if ((top.integer != 0) == (opcode == Opcode::OrElse)) {
+        next = static_cast<Id>(instruction.addend);
+      } else {
+        top = *--below_top;
+      }
+    } else if (opcode >= Opcode::EqualReal) {
+      top = detail::apply(opcode, (--below_top)->real, top.real);
+    } else if (opcode >= Opcode::Equal) {
+      top.integer = detail::apply(opcode, (--below_top)->integer, top.integer, trouble);
+    } else {
+      switch (opcode) {
+        case Opcode::LoadReal:
+          *below_top++ = top;
+          top.real = instruction.real;
+          break;
+        case Opcode::Swap: {
+          const Operand other = below_top[-1];
+          below_top[-1] = top;
+          top = other;
+          break;
+        }
+        case Opcode::JumpUnless:
+          if (top.integer == 0) next = static_cast<Id>(instruction.addend);
+          top = *--below_top;
+          break;
+        case Opcode::Jump:
+          next = static_cast<Id>(instruction.addend);
+          break;
+        case Opcode::Not:
+          top.integer = top.integer == 0;
+          break;
+        case Opcode::ToReal:
+          top.real = ball_of(top.integer);
+          break;
+        case Opcode::NegateReal:
+          top.real = -top.real;
+          break;
+        default:
+          top.integer = detail::to_integer(opcode, top.real, trouble);
+      }
+    }
+    if (trouble != FaultKind::None) {
+      fault.raise(trouble, next - 1);
+      return {.real = {0, 0}};
+    }
+  }
+}
+
+}  // namespace squall::kernels

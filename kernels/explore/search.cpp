@@ -1,0 +1,241 @@
+// Breadth-first search, a level a round. The states found are both the queue and the result. A level that fills the
+// table is repeated after the table has grown, which is harmless because inserting is idempotent.
+#include "kernels/explore/search.hpp"
+
+#include <squall/error.hpp>
+#include <string>
+
+#include "kernels/explore/state_table.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+namespace {
+
+constexpr Index kMostStates = 4'000'000'000;
+
+struct Tally {
+  Index choices = 0;
+  Index transitions = 0;
+  Index deadlocks = 0;
+};
+
+struct SearchState {
+  Index level_begin = 0;
+  Index level_end = 0;
+  Tally total{};
+  Tally level{};
+  double weight_error = 0;
+  Id inexact_command = kNone;
+  Id uncounted = 0;
+  Id full = 0;
+  FaultReport report{};
+  Index found = 0;
+};
+
+/// Collects one thread's successors, drops those that repeat within a row, and inserts them in batches.
+template <class Shape>
+class Collector {
+ public:
+  SQUALL_DEVICE Collector(const StateTable<Shape>& table, Index capacity, SearchState& state, Word* room)
+      : table_(table), capacity_(capacity), state_(state), keys_(room) {}
+
+  SQUALL_DEVICE void start_row() {
+    if (used_ > kBatchWords<Shape> / 2) flush();
+    row_begin_ = used_;
+    row_filter_ = 0;
+  }
+
+  /// False if the row has this target already.
+  SQUALL_DEVICE SQUALL_INLINE bool add(const Word* target) {
+    const Id words = table_.words();
+    const Word hashed = table_.hash(target);
+    const Word bit = Word{1} << ((hashed >> 26) & 63);
+    if ((row_filter_ & bit) != 0) {
+      for (Id at = row_begin_; at < used_; at += words) {
+        if (table_.equal(keys_ + at, target)) return false;
+      }
+    }
+    row_filter_ |= bit;
+    if (used_ + words > kBatchWords<Shape>) {
+      flush();
+      row_filter_ = bit;
+      forgot_ = true;
+    }
+    prefetch(&table_.slots[table_.home(hashed)]);
+    for (Id word = 0; word < words; ++word) keys_[used_ + word] = target[word];
+    used_ += words;
+    return true;
+  }
+
+  SQUALL_DEVICE SQUALL_INLINE void flush() {
+    if (used_ != 0) insert_all(table_, capacity_, state_, keys_, used_);
+    used_ = row_begin_ = 0;
+  }
+
+  /// Whether some row did not fit a batch, so that `add` may have missed a repeat.
+  [[nodiscard]] SQUALL_DEVICE bool forgot() const { return forgot_; }
+
+ private:
+  SQUALL_DEVICE SQUALL_NOINLINE static void insert_all(const StateTable<Shape> table, Index capacity, SearchState& state,
+                                                       Word* keys, Id used) {
+    if (atomic_load(state.full) != 0) return;
+    Id added = 0;
+    bool full = false;
+    for (Id at = 0; at < used; at += table.words()) {
+      const Insertion insertion = table.insert(keys + at, state.found, capacity);
+      full |= insertion == Insertion::Full;
+      if (StateTable<Shape>::kInline && insertion == Insertion::Added) keys[added++] = keys[at];
+    }
+    if (added != 0) {
+      const Index first = claim(state.found, added);
+      full |= first + added > capacity;
+      for (Id i = 0; i < added && first + i < capacity; ++i) table.states[first + i] = keys[i];
+    }
+    if (full) atomic_store(state.full, Id{1});
+  }
+
+  const StateTable<Shape>& table_;
+  Index capacity_;
+  SearchState& state_;
+  Word* keys_;
+  Id used_ = 0;
+  Id row_begin_ = 0;
+  Word row_filter_ = 0;
+  bool forgot_ = false;
+};
+
+template <class Shape>
+struct ExpandLevels {
+  using State = SearchState;
+  static constexpr Index kGrain = 64;
+
+  ProgramView program;
+  StateTable<Shape> table;
+  Index capacity;
+  Span<RowSize> row_sizes;
+
+  [[nodiscard]] SQUALL_DEVICE Index width(const State& state) const {
+    return state.full != 0 || state.report.state != kNone ? 0 : state.level_end - state.level_begin;
+  }
+
+  SQUALL_DEVICE void round(State& state, Share share) const {
+    Word batch[kBatchWords<Shape>];
+    Participant participants[Shape::kParticipants];
+    Collector<Shape> collector(table, capacity, state, batch);
+    Findings findings;
+    Tally tally;
+    const bool merged = program.semantics != Semantics::Mdp;
+    const Index level_begin = state.level_begin;
+    for (const Index item : share) {
+      const auto position = static_cast<Id>(level_begin + item);
+      Successors<Shape> successors(program, table.state(position), participants, findings);
+      RowSize size{0, 0};
+      const bool stopped = successors.stopped();
+      bool enabled = false;
+      if (merged) collector.start_row();
+      successors.for_each_move([&](Id /*action*/) {
+        enabled = true;
+        if (stopped) return;
+        successors.check_move();
+        if (!merged) collector.start_row();
+        ++size.choices;
+        successors.for_each_branch([&](const Word* target, double /*weight*/) {
+          ++size.entries;
+          tally.transitions += collector.add(target);
+        });
+      });
+      if (size.entries == 0) {  // The state gets a loop. No choices marks a deadlock.
+        size = {stopped && enabled, 1};
+        tally.deadlocks += size.choices == 0;
+        ++tally.transitions;
+      }
+      tally.choices += merged ? 1 : greater<Id>(size.choices, 1);
+      if (!row_sizes.empty()) row_sizes[position] = size;
+      if (findings.fault) {
+        state.report.file(findings.fault, position);
+        break;
+      }
+      if (kOnGpu) collector.flush();  // Here the warp is together again.
+    }
+    collector.flush();
+    if (collector.forgot()) atomic_store(state.uncounted, Id{1});
+    if (findings.inexact_command != kNone) atomic_min(state.inexact_command, findings.inexact_command);
+    merge_max(state.weight_error, findings.weight_error);
+    merge_sum(state.level.choices, tally.choices);
+    merge_sum(state.level.transitions, tally.transitions);
+    merge_sum(state.level.deadlocks, tally.deadlocks);
+  }
+
+  SQUALL_DEVICE void advance(State& state) const {
+    state.found = lesser(state.found, capacity);
+    if (state.full == 0) {
+      state.total.choices += state.level.choices;
+      state.total.transitions += state.level.transitions;
+      state.total.deadlocks += state.level.deadlocks;
+      state.level_begin = state.level_end;
+      state.level_end = state.found;
+      // Growing before a level that will not fit saves doing it twice.
+      state.full = capacity < kMostStates && 2 * state.level_end - state.level_begin > capacity;
+    }
+    state.level = {};
+  }
+};
+
+/// Growing costs a GPU little memory while the table is small, and a round trip to the driver each time.
+Index grown(Index capacity) {
+  const Index factor = !kOnGpu ? (capacity < (1 << 16) ? 4 : 2) : capacity < (1 << 24) ? 16 : capacity < (1 << 28) ? 4 : 2;
+  return lesser(capacity * factor, kMostStates);
+}
+
+template <class Shape>
+void enter_all(Executor& exec, const StateTable<Shape>& table, Index count) {
+  for_each(exec, count, [=] SQUALL_DEVICE(Index i) {
+    constexpr Index kAhead = 16;
+    if (!kOnGpu && i + kAhead < count) prefetch(&table.slots[table.home(table.hash(table.state(i + kAhead)))]);
+    table.enter(static_cast<Id>(i));
+  });
+}
+
+template <class Shape>
+Search search_as(Executor& exec, const LoadedProgram& program, bool size_rows, const Outgrown& outgrown) {
+  const Id words = program.host.words;
+  Search result;
+  result.states = Buffer<Word>(exec, program.host.initial_states);
+  result.row_sizes = Buffer<RowSize>(exec, 0);
+  SearchState state;
+  state.found = state.level_end = result.states.size() / words;
+  for (Index capacity = greater<Index>(kOnGpu ? 1 << 16 : 1 << 10, 2 * state.found);; capacity = grown(capacity)) {
+    result.slots = {};
+    result.states = result.states.resized(capacity * words, state.found * words);
+    if (size_rows) result.row_sizes = result.row_sizes.resized(capacity, state.level_begin);
+    result.slots = Buffer<Word>::nones(exec, capacity + capacity / 2);
+    const StateTable<Shape> table{result.slots.view(), result.states.view(), words};
+    enter_all(exec, table, state.found);
+    state.full = 0;
+    state = exec.run(ExpandLevels<Shape>{program.view, table, capacity, result.row_sizes.view()}, state);
+    exec.monitor().set_states(state.found);
+    state.report.throw_if_filed(result.states, words);
+    if (state.full == 0) break;
+    if (capacity == kMostStates) throw GaveUp("error: the model has more than " + std::to_string(kMostStates) + " states");
+    if (outgrown && outgrown(state.found, state.level_end - state.level_begin)) throw OutgrewCpu{};
+  }
+  result.size = {state.found, state.total.choices, state.total.transitions, state.total.deadlocks};
+  result.inexact_command = state.inexact_command;
+  result.weight_error = greater(state.weight_error, program.host.weight_error);
+  result.counted = state.uncounted == 0;
+  return result;
+}
+
+}  // namespace
+
+LoadedProgram::LoadedProgram(Executor& exec, const Program& program)
+    : host(program),
+      tables(program.convert<Buffer>([&](const auto& array) { return Buffer(exec, array); })),
+      view(tables.convert<ConstSpan>([](const auto& buffer) { return buffer.view(); })) {}
+
+Search search(Executor& exec, const LoadedProgram& program, bool size_rows, const Outgrown& outgrown) {
+  enter_stage(exec, "explore");
+  return with_shape(program.host,
+                    [&](auto shape) { return search_as<decltype(shape)>(exec, program, size_rows, outgrown); });
+}
+
+}  // namespace squall::kernels::SQUALL_BACKEND

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+
+#include "kernels/explore/program.hpp"
+#include "kernels/matrix/choices.hpp"
+
+namespace squall::kernels {
+
+struct SpaceSize {
+  Index states = 0;
+  Index choices = 0;
+  Index transitions = 0;  ///< Equal targets within a choice count once.
+  Index deadlocks = 0;
+};
+
+struct Exploration {
+  SpaceSize size;
+  /// A command whose probabilities miss 1, within the tolerance, or kNone.
+  Id inexact_command = kNone;
+};
+
+/// The reachable states of a Program, numbered in the order of their packed values, and the transitions between them.
+struct StateSpace : Exploration {
+  Buffer<Word> states;
+  Choices choices;
+  Set initial;
+  Set deadlocked;
+  Buffer<Id> search_order;  ///< For each state, its place in a breadth-first search.
+};
+
+/// Thrown to abandon a search on the CPU that a GPU would do better.
+struct OutgrewCpu {};
+
+/// Is asked, whenever the table grows, whether to throw OutgrewCpu. It gets the states found and the level's width.
+using Outgrown = std::function<bool(Index states, Index width)>;
+
+/// A reward structure: entries into `instructions` that each leave a real, or kNone for no reward.
+struct RewardCode {
+  std::vector<Instruction> instructions;
+  Id state_entry = kNone;
+  std::vector<Id> entry_of_action{};  ///< May be empty.
+};
+
+/// What each choice earns in a step, or in a CTMC in a unit of time. None is negative.
+struct Rewards {
+  Buffer<double> values;
+  double error = 0;  ///< Relative.
+};
+
+}  // namespace squall::kernels

@@ -1,0 +1,273 @@
+// The moves out of one state: the operational semantics of a Program.
+#pragma once
+
+#include "kernels/executor/executor.hpp"
+#include "kernels/explore/program.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+
+/// A state of one or two words, held in registers.
+template <Id Words>
+struct SmallState {
+  Word words[Words];
+  SQUALL_HD Word operator[](Id word) const { return Words == 1 || word == 0 ? words[0] : words[Words - 1]; }
+};
+
+/// The explorer is compiled for states of one word, two words, and any number.
+template <Id Words>
+struct FixedShape {
+  using Source = SmallState<Words>;
+  static constexpr Id kWords = Words;
+  static constexpr Id kParticipants = 32;
+  SQUALL_DEVICE static constexpr Id words(Id /*of_program*/) { return Words; }
+  SQUALL_DEVICE static Source load(const Word* state) {
+    Source source;
+    for (Id word = 0; word < Words; ++word) source.words[word] = state[word];
+    return source;
+  }
+};
+
+struct AnyShape {
+  using Source = WordsAt;
+  static constexpr Id kWords = kMaxWords;
+  static constexpr Id kParticipants = kMaxParticipants;
+  SQUALL_DEVICE static Id words(Id of_program) { return of_program; }
+  SQUALL_DEVICE static Source load(const Word* state) { return {state}; }
+};
+
+template <class Call>
+auto with_shape(const Program& program, const Call& call) {
+  if (program.words > 2 || program.most_participants > FixedShape<1>::kParticipants) return call(AnyShape{});
+  return program.words == 1 ? call(FixedShape<1>{}) : call(FixedShape<2>{});
+}
+
+/// What a thread learns about the model while it expands states.
+struct Findings {
+  Fault fault{};
+  double weight_error = 0;     ///< The largest relative error of a computed weight.
+  Id inexact_command = kNone;  ///< One whose probabilities miss 1, within the tolerance.
+};
+
+/// A participant's place among its enabled commands and their branches.
+struct Participant {
+  Word later;  ///< The block's enabled commands after this one.
+  Id block;
+  Id command;
+  Id branch;
+  double weight;  ///< The product of the branches' weights up to this participant.
+};
+
+template <class Shape>
+class Successors {
+ public:
+  /// `room` has Shape::kParticipants elements. It is the caller's, so that the rest of this object fits registers.
+  SQUALL_DEVICE Successors(const ProgramView& program, const Word* state, Participant* room, Findings& findings)
+      : program_(program), source_(Shape::load(state)), participants_(room), findings_(findings) {}
+
+  [[nodiscard]] SQUALL_DEVICE bool stopped() const { return program_.stop_code != kNone && holds(program_.stop_code); }
+
+  /// Calls `visit(action)` for each combination of enabled commands.
+  template <class Visit>
+  SQUALL_DEVICE SQUALL_INLINE void for_each_move(const Visit& visit) {
+    for (Id index = 0; index < program_.synchronisations.size; ++index) {
+      const Synchronisation synchronisation = program_.synchronisations[index];
+      const Group* groups = program_.participants.data + synchronisation.groups.first;
+      count_ = synchronisation.groups.size();
+      // An odometer over the participants' commands; `started` of them stand on one.
+      Id started = 0;
+      bool fresh = true;
+      while (true) {
+        Participant& participant = participants_[started];
+        if (fresh) start(participant, groups[started]);
+        if (!next_command(participant)) {
+          if (fresh || started == 0) break;
+          --started;
+        } else if (started + 1 < count_) {
+          ++started;
+          fresh = true;
+        } else {
+          visit(synchronisation.action != kNone ? synchronisation.action
+                                                : program_.commands[participant.command].action);
+          fresh = false;
+        }
+      }
+    }
+  }
+
+  /// Calls `visit(target, weight)` for each combination of the current move's branches whose weight is not zero.
+  template <class Visit>
+  SQUALL_DEVICE SQUALL_INLINE void for_each_branch(const Visit& visit) {
+    Word target[Shape::kWords];
+    for (Id word = 0; word < words(); ++word) target[word] = source_[word];
+    Id depth = 0;
+    Range<Id> branches = branches_of(0);
+    Id branch = branches.first;
+    double before = 1;
+    while (true) {
+      if (branch == branches.last) {
+        if (depth == 0) return;
+        branches = branches_of(--depth);
+        branch = participants_[depth].branch;
+        before = depth == 0 ? 1 : participants_[depth - 1].weight;
+        undo(branch++, target);
+        continue;
+      }
+      const Branch taken = program_.branches[branch];
+      const double own = taken.weight_code == kNone ? taken.weight : computed_weight(taken).value;
+      if (!(own > 0)) {
+        ++branch;
+        continue;
+      }
+      const double weight = before * own;
+      apply(branch, taken, target);
+      if (depth + 1 < count_) {
+        participants_[depth].branch = branch;
+        participants_[depth].weight = before = weight;
+        branches = branches_of(++depth);
+        branch = branches.first;
+      } else {
+        if (!(weight > kSmallestWeight && weight < 1 / kSmallestWeight)) {
+          findings_.fault.raise(FaultKind::TinyWeight, taken.command, weight);
+        }
+        visit(static_cast<const Word*>(target), weight);
+        undo(branch++, target);
+      }
+    }
+  }
+
+  /// Checks the weights of the current move's commands.
+  SQUALL_DEVICE void check_move() {
+    for (Id i = 0; i < count_; ++i) {
+      const Id command = participants_[i].command;
+      if (program_.commands[command].suspect) check_weights(command, branches_of(i));
+    }
+  }
+
+  /// The sum of the weights of the current move's branches.
+  [[nodiscard]] SQUALL_DEVICE Ball move_weight() const {
+    Ball product{1, 0};
+    for (Id i = 0; i < count_; ++i) {
+      Ball total{0, 0};
+      for (const Id branch : branches_of(i)) total = total + weight_of(program_.branches[branch]);
+      product = product * total;
+    }
+    return product;
+  }
+
+  [[nodiscard]] SQUALL_DEVICE Operand value_of(const Instruction* code, Id entry) const {
+    return evaluate(code, entry, source_, findings_.fault);
+  }
+
+ private:
+  /// Keeps quotients of weights clear of underflow.
+  static constexpr double kSmallestWeight = 1e-280;
+
+  [[nodiscard]] SQUALL_DEVICE Id words() const { return Shape::words(program_.words); }
+  [[nodiscard]] SQUALL_DEVICE bool holds(Id entry) const { return value_of(program_.code.data, entry).integer != 0; }
+  [[nodiscard]] SQUALL_DEVICE Range<Id> branches_of(Id participant) const {
+    return program_.commands[participants_[participant].command].branches;
+  }
+
+  SQUALL_DEVICE SQUALL_INLINE void start(Participant& participant, const Group& group) const {
+    participant.block = program_.heads[group.first_head + read(source_, group.control)];
+    participant.later = kUntested;
+  }
+
+  static constexpr Word kUntested = ~Word{0};
+
+  SQUALL_DEVICE SQUALL_INLINE bool next_command(Participant& participant) const {
+    Word later = participant.later;
+    for (Id index = participant.block; index != kNone; later = kUntested) {
+      const CommandBlock& block = program_.blocks[index];
+      if (later == kUntested) later = enabled_in(block);
+      if (later != 0) {
+        participant.block = index;
+        participant.command = block.first_command + lowest_bit(later);
+        participant.later = later & (later - 1);
+        return true;
+      }
+      index = block.next;
+    }
+    return false;
+  }
+
+  [[nodiscard]] SQUALL_DEVICE SQUALL_INLINE Word enabled_in(const CommandBlock& block) const {
+    Word enabled = block.commands;
+    for (const Id index : block.tests) {
+      const GuardTest test = program_.tests[index];
+      enabled &= program_.allowed[test.first_allowed + read(source_, test.field)];
+    }
+    for (Word open = enabled & block.unfinished; open != 0; open &= open - 1) {
+      const Id bit = lowest_bit(open);
+      if (!holds(program_.commands[block.first_command + bit].guard)) enabled ^= Word{1} << bit;
+    }
+    return enabled;
+  }
+
+  [[nodiscard]] SQUALL_DEVICE Ball computed_weight(const Branch& branch) const {
+    const Ball weight = value_of(program_.code.data, branch.weight_code).real;
+    return is_zero(weight) ? Ball{0, 0} : weight;
+  }
+
+  /// The error of a constant weight is accounted for in Program::weight_error.
+  [[nodiscard]] SQUALL_DEVICE Ball weight_of(const Branch& branch) const {
+    return branch.weight_code == kNone ? rounded(branch.weight, 0) : computed_weight(branch);
+  }
+
+  SQUALL_DEVICE void check_weights(Id command, Range<Id> branches) {
+    Ball total{0, 0};
+    for (const Id branch : branches) {
+      const Ball weight = weight_of(program_.branches[branch]);
+      if (!(weight.value >= 0 && weight.value < kInfinity)) {
+        findings_.fault.raise(FaultKind::BadWeight, command, weight.value);
+      } else if (weight.value > 0) {
+        findings_.weight_error = greater(findings_.weight_error, weight.error / (weight.value - weight.error));
+      }
+      total = total + weight;
+    }
+    if (program_.semantics == Semantics::Ctmc || same(total, {1, 0})) return;
+    if (fabs(total.value - 1) > kSumTolerance + total.error) {
+      findings_.fault.raise(FaultKind::BadSum, command, total.value);
+    }
+    findings_.inexact_command = lesser(findings_.inexact_command, command);
+  }
+
+  SQUALL_DEVICE SQUALL_INLINE void apply(Id index, const Branch& branch, Word* target) {
+    for (Id word = 0; word < words(); ++word) {
+      const Patch patch = program_.patches[Index{index} * words() + word];
+      target[word] = (target[word] & patch.keep) | patch.set;
+    }
+    for (const Id i : branch.assignments) {
+      const Assignment& assignment = program_.assignments[i];
+      const std::int64_t base =
+          assignment.code == kNone ? read(source_, assignment.source) : value_of(program_.code.data, assignment.code).integer;
+      Word field = static_cast<Word>(base) + static_cast<Word>(assignment.addend);
+      if (field > assignment.span) {
+        const auto value = static_cast<std::int64_t>(field + static_cast<Word>(assignment.low));
+        findings_.fault.raise(FaultKind::OutOfRange, branch.command, static_cast<double>(value), assignment.variable);
+        field = 0;
+      }
+      const Word bits = field << assignment.target.shift;
+      if constexpr (Shape::kWords <= 2) {  // Fixed indices keep the words in registers.
+        for (Id word = 0; word < Shape::kWords; ++word) target[word] |= word == assignment.target.word ? bits : 0;
+      } else {
+        target[assignment.target.word] |= bits;
+      }
+    }
+  }
+
+  SQUALL_DEVICE SQUALL_INLINE void undo(Id index, Word* target) const {
+    for (Id word = 0; word < words(); ++word) {
+      const Word keep = program_.patches[Index{index} * words() + word].keep;
+      target[word] = (target[word] & keep) | (source_[word] & ~keep);
+    }
+  }
+
+  const ProgramView& program_;
+  typename Shape::Source source_;
+  Participant* participants_;
+  Findings& findings_;
+  Id count_ = 0;
+};
+
+}  // namespace squall::kernels::SQUALL_BACKEND

@@ -1,0 +1,162 @@
+// The Bellman step that every iterative method shares. On a deterministic system it is the matrix-vector product.
+#pragma once
+
+#include "kernels/matrix/lanes.hpp"
+#include "kernels/matrix/segments.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+
+/// The number of items in a round that sweeps `rows`. On the GPU these are whole warps, aligned with the segments.
+SQUALL_HD inline Index sweep_width(const SegmentsView& matrix, Range<Id> rows) {
+  if (!kOnGpu || rows.size() == 0) return rows.size();
+  const Index per_row = matrix.streams_per_row();
+  return (divide_up(rows.last * per_row, kStreamsPerSegment) - rows.first * per_row / kStreamsPerSegment) *
+         kStreamsPerSegment;
+}
+
+namespace detail {
+
+/// `Cell` is double or Bounds.
+template <class Cell, Coding kCoding, bool kChoices>
+struct RowReader {
+  using Value = decltype(load(Cell{}));
+
+  SegmentsView matrix;
+  const Cell* x;
+  bool maximise;
+
+  /// What a row with no entries, or no choices, is worth.
+  [[nodiscard]] SQUALL_DEVICE Value neutral() const {
+    return Value{} + (!kChoices ? 0.0 : maximise ? -kInfinity : kInfinity);
+  }
+  /// Joins the values of two parts of a row.
+  [[nodiscard]] SQUALL_DEVICE Value join(Value a, Value b) const {
+    return !kChoices ? a + b : maximise ? most(a, b) : least(a, b);
+  }
+
+  [[nodiscard]] SQUALL_DEVICE SQUALL_INLINE Value stream(Id row, Range<Index> slots, Id step) const {
+    Value best = neutral();
+    Value partial{};
+    SQUALL_UNROLL
+    for (Index slot = slots.first; slot < slots.last; slot += step) {
+      Id column = matrix.columns[slot];
+      double value = 0;
+      if constexpr (kCoding == Coding::Packed) {
+        value = matrix.values[column & ((1U << matrix.code_bits) - 1)];
+        const int distance = static_cast<int>(column) >> matrix.code_bits;
+        column = distance == matrix.constant_distance() ? matrix.rows : row + distance;
+      } else {
+        value = matrix.values[kCoding == Coding::Coded ? matrix.codes[slot] : slot];
+      }
+      partial = partial + (kChoices ? fabs(value) : value) * load(x[column]);
+      if constexpr (kChoices) {
+        const bool ends = (bits_of(value) >> 63) != 0;
+        best = join(best, choose(ends, partial, neutral()));
+        partial = choose(ends, Value{}, partial);
+      }
+    }
+    return kChoices ? best : partial;
+  }
+
+  /// Part of a choice that stayed in the System: every `step`-th entry from the `first`.
+  [[nodiscard]] SQUALL_DEVICE Value choice_part(Id choice, Id first, Id step) const {
+    const Range<Index> entries = matrix.system.entries_of(choice);
+    Value partial = (first == 0 ? matrix.constant[choice] : 0.0) * load(x[matrix.rows]);
+    SQUALL_UNROLL
+    for (Index entry = entries.first + first; entry < entries.last; entry += step) {
+      partial = partial + matrix.system.weights[entry] * load(x[matrix.system.targets[entry]]);
+    }
+    return partial;
+  }
+
+  /// Every `step`-th choice of a row that stayed in the System.
+  [[nodiscard]] SQUALL_DEVICE Value some_choices(Id row, Id first, Id step) const {
+    const Range<Id> choices = matrix.system.choices_of(row);
+    Value best = neutral();
+    for (Id choice = choices.first + first; choice < choices.last; choice += step) {
+      best = join(best, choice_part(choice, 0, 1));
+    }
+    return best;
+  }
+
+#ifdef __CUDACC__
+  /// The whole warp reads one row: a choice a thread if the choices are short, and otherwise an entry a thread.
+  [[nodiscard]] __device__ Value long_row(Id row) const {
+    const Range<Id> choices = matrix.system.choices_of(row);
+    Value best = neutral();
+    if (kChoices && matrix.system.entries_of_state(row).size() < Index{kWarp} * choices.size()) {
+      best = some_choices(row, lane(), kWarp);
+      for (Id distance = kWarp / 2; distance != 0; distance /= 2) best = join(best, from_lane(best, distance));
+      return best;
+    }
+    for (const Id choice : choices) {
+      Value part = choice_part(choice, lane(), kWarp);
+      for (Id distance = kWarp / 2; distance != 0; distance /= 2) part = part + from_lane(part, distance);
+      best = join(best, part);
+    }
+    return best;
+  }
+
+  template <class Update>
+  __device__ SQUALL_INLINE void sweep(Range<Id> rows, Share share, const Update& update) const {
+    const Id halved = matrix.streams_per_row() - 1;
+    const Index first_stream = (Index{rows.first} << halved) / kWarp * kWarp;
+    for (const Index item : share) {
+      const auto row = static_cast<Id>((first_stream + item) >> halved);
+      const Id half = lane() & halved;
+      const bool inside = rows.contains(row);
+      Value value = stream(row, inside ? matrix.slots_of(row, half) : Range<Index>{}, matrix.streams());
+      if (halved != 0) value = join(value, from_lane(value, 1));
+      if (!matrix.long_rows.empty()) {
+        for (Id waiting = __ballot_sync(kWholeWarp, inside && half == 0 && matrix.is_long(row)); waiting != 0;
+             waiting &= waiting - 1) {
+          const Id owner = lowest_bit(waiting);
+          const Value shared = long_row(__shfl_sync(kWholeWarp, row, owner));
+          if (lane() == owner) value = shared;
+        }
+      }
+      if (inside && half == 0) update(row, stored(value));
+    }
+  }
+#else
+  template <class Update>
+  SQUALL_INLINE void sweep(Range<Id> rows, Share share, const Update& update) const {
+    const Range<Id> own{static_cast<Id>(rows.first + share.first), static_cast<Id>(rows.first + share.last)};
+    if (matrix.row_bits == 0) {
+      for (const Id row : own) update(row, stored(stream(row, {matrix.first_slot[row], matrix.first_slot[row + 1]}, 1)));
+      return;
+    }
+    for (const Id row : own) {
+      Value value = matrix.is_long(row) ? some_choices(row, 0, 1) : neutral();
+      for (Id half = 0; half < matrix.streams_per_row(); ++half) {
+        value = join(value, stream(row, matrix.slots_of(row, half), kStreamsPerSegment));
+      }
+      update(row, stored(value));
+    }
+  }
+#endif
+};
+
+template <Coding kCoding, class Cell, class Update>
+SQUALL_DEVICE SQUALL_INLINE void sweep_coded(const SegmentsView& matrix, const Cell* x, bool maximise, Range<Id> rows,
+                                             Share share, const Update& update) {
+  if (matrix.system.first_choice.empty()) {
+    RowReader<Cell, kCoding, false>{matrix, x, maximise}.sweep(rows, share, update);
+  } else {
+    RowReader<Cell, kCoding, true>{matrix, x, maximise}.sweep(rows, share, update);
+  }
+}
+
+}  // namespace detail
+
+/// Calls `update(row, value)` with the Bellman value of each row in this thread's share of sweep_width(matrix, rows).
+/// `x` has one more element than there are rows, by which the constants are multiplied.
+template <class Cell, class Update>
+SQUALL_DEVICE SQUALL_INLINE void bellman_sweep(const SegmentsView& matrix, const Cell* x, bool maximise, Range<Id> rows,
+                                               Share share, const Update& update) {
+  if (matrix.coding == Coding::Packed) return detail::sweep_coded<Coding::Packed>(matrix, x, maximise, rows, share, update);
+  if (matrix.coding == Coding::Coded) return detail::sweep_coded<Coding::Coded>(matrix, x, maximise, rows, share, update);
+  detail::sweep_coded<Coding::Wide>(matrix, x, maximise, rows, share, update);
+}
+
+}  // namespace squall::kernels::SQUALL_BACKEND

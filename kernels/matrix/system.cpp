@@ -1,0 +1,212 @@
+#include "kernels/matrix/system.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+namespace {
+
+SQUALL_DEVICE Id representative(const Recipe& recipe, Id state) {
+  return recipe.merged.empty() || recipe.merged[state] == kNone ? state : recipe.merged[state];
+}
+
+/// The unknown states in the order of their rows, those of one row side by side.
+Buffer<Id> ordered_states(Executor& exec, const Recipe& recipe) {
+  const Index last = recipe.unknown.size - 1;
+  Buffer<Id> states = select(exec, recipe.unknown.size,
+                             [=] SQUALL_DEVICE(Index i) { return recipe.unknown[recipe.reversed ? last - i : i]; });
+  const auto state = states.view();
+  if (recipe.reversed) {
+    for_each(exec, state.size, [=] SQUALL_DEVICE(Index i) { state[i] = static_cast<Id>(last - state[i]); });
+  }
+  const int state_bits = recipe.merged.empty() ? 0 : bits_below(recipe.unknown.size);
+  Buffer<Word> keys = tabulate<Word>(exec, state.size, [=] SQUALL_DEVICE(Index i) {
+    const Word layer = recipe.layer.empty() ? 0 : recipe.layer[state[i]];
+    if (recipe.merged.empty()) return layer;
+    const Id root = representative(recipe, state[i]);
+    return layer << state_bits | (recipe.reversed ? last - root : root);
+  });
+  exec.sort_pairs(keys, states, state_bits + bits_below(recipe.layer_limit));
+  return states;
+}
+
+/// Where a choice's weight goes, seen from its row.
+struct Split {
+  double total = 0;
+  double moving = 0;  ///< Not back to the row.
+  double known = 0;
+  double to_one = 0;
+  Id entries = 0;
+};
+
+struct Translator {
+  ChoicesView model;
+  Recipe recipe;
+  Span<const Id> states;
+  Span<const Id> row_of_state;
+
+  [[nodiscard]] SQUALL_DEVICE Split split(Id choice, Id row) const {
+    Split split;
+    for (const Index entry : model.entries_of(choice)) {
+      const Id target = model.targets[entry];
+      const double weight = model.weights[entry];
+      split.total += weight;
+      if (row_of_state[target] == row) continue;
+      split.moving += weight;
+      if (row_of_state[target] != kNone) {
+        ++split.entries;
+      } else {
+        split.known += weight;
+        if (!recipe.one.empty() && recipe.one[target] != 0) split.to_one += weight;
+      }
+    }
+    return split;
+  }
+
+  /// Calls `visit(choice, split, loop)` for the choices that the i-th state brings to its row, with the weight of the
+  /// loop that each gets. The choice to stay is kNone, and has only a leak.
+  template <class Visit>
+  SQUALL_DEVICE void for_each_choice(Index i, const Visit& visit) const {
+    const Id state = states[i];
+    const Id row = row_of_state[state];
+    bool any = false;
+    for (const Id choice : model.choices_of(state)) {
+      if (!recipe.blocked.empty() && recipe.blocked[choice] != 0) continue;
+      const Split parts = split(choice, row);
+      if (recipe.loops == Loops::Remove && parts.moving == 0) continue;
+      double loop = recipe.loops == Loops::Uniformise ? recipe.uniform_rate - parts.moving : 0;
+      for (const Index entry : recipe.loops == Loops::Keep ? model.entries_of(choice) : Range<Index>{}) {
+        if (row_of_state[model.targets[entry]] == row) loop += model.weights[entry];
+      }
+      visit(choice, parts, loop);
+      any = true;
+    }
+    const bool in_component = !recipe.merged.empty() && recipe.merged[state] != kNone;
+    if (in_component ? !recipe.stay.empty() && recipe.merged[state] == state : !any) visit(kNone, Split{1, 1, 1}, 0.0);
+  }
+};
+
+struct Offsets {
+  Buffer<Index> first_choice;
+  Buffer<Index> first_entry;
+};
+
+Offsets place_choices(Executor& exec, const Translator& translator) {
+  const Index count = translator.states.size;
+  Offsets offsets{Buffer<Index>(exec, count + 1), {}};
+  const auto choices = offsets.first_choice.view();
+  offsets.first_entry = offsets_of(exec, count, [=] SQUALL_DEVICE(Index i) {
+    Index own_choices = 0;
+    Index entries = 0;
+    translator.for_each_choice(i, [&](Id /*choice*/, const Split& split, double loop) {
+      ++own_choices;
+      entries += split.entries + (loop > 0);
+    });
+    choices[i] = own_choices;
+    return entries;
+  });
+  offsets.first_choice.write(count, 0);
+  exec.exclusive_scan(choices);
+  return offsets;
+}
+
+/// Returns the length of the longest choice of the model that it used.
+double fill_choices(Executor& exec, const Translator& translator, const Offsets& offsets, System& system) {
+  const auto first_choice = offsets.first_choice.view();
+  const auto first_entry_of_state = offsets.first_entry.view();
+  const auto first_entry = system.rows.first_entry.view();
+  const auto targets = system.rows.targets.view();
+  const auto weights = system.rows.weights.view();
+  const auto constant = system.constant.view();
+  const auto leak = system.leak.view();
+  const auto origin = system.origin.view();
+  return maximum(exec, translator.states.size, [=] SQUALL_DEVICE(Index i) {
+    const ChoicesView& model = translator.model;
+    const Recipe& recipe = translator.recipe;
+    const Id state = translator.states[i];
+    const Id row = translator.row_of_state[state];
+    Index out = first_choice[i];
+    Index entry = first_entry_of_state[i];
+    Index longest = 0;
+    translator.for_each_choice(i, [&](Id choice, const Split& split, double loop) {
+      const double whole = recipe.loops == Loops::Uniformise ? recipe.uniform_rate : split.moving + loop;
+      first_entry[out] = entry;
+      if (!origin.empty()) origin[out] = choice;
+      if (choice == kNone) {
+        constant[out] = recipe.stay.empty() || recipe.merged[state] == kNone ? 0 : recipe.stay[state];
+        leak[out++] = 1;
+        return;
+      }
+      const double reward = recipe.reward.empty() ? 0 : recipe.reward[choice] * (recipe.rates ? 1 : split.total);
+      constant[out] = (split.to_one + reward) / whole;
+      leak[out++] = split.known / whole;
+      longest = greater(longest, model.entries_of(choice).size());
+      for (const Index from : model.entries_of(choice)) {
+        const Id target = translator.row_of_state[model.targets[from]];
+        if (target == row || target == kNone) continue;
+        targets[entry] = target;
+        weights[entry++] = model.weights[from] / whole;
+      }
+      if (loop > 0) {
+        targets[entry] = row;
+        weights[entry++] = loop / whole;
+      }
+    });
+    return static_cast<double>(longest);
+  });
+}
+
+}  // namespace
+
+System make_system(Executor& exec, const Choices& model, const Recipe& recipe) {
+  const Buffer<Id> ordered = ordered_states(exec, recipe);
+  const auto states = ordered.view();
+  // For each row, where its states start in `ordered`.
+  const Buffer<Id> row_starts = select(exec, states.size, [=] SQUALL_DEVICE(Index i) {
+    return i == 0 || representative(recipe, states[i]) != representative(recipe, states[i - 1]);
+  });
+  const auto start = row_starts.view();
+  const auto rows = static_cast<Id>(start.size);
+
+  System system;
+  system.row_of_state = Buffer<Id>::nones(exec, model.states);
+  const auto row_of_state = system.row_of_state.view();
+  for_each(exec, rows, [=] SQUALL_DEVICE(Index row) {
+    row_of_state[representative(recipe, states[start[row]])] = static_cast<Id>(row);
+  });
+  for_each(exec, recipe.merged.empty() ? 0 : states.size, [=] SQUALL_DEVICE(Index i) {
+    const Id root = representative(recipe, states[i]);
+    if (root != states[i]) row_of_state[states[i]] = row_of_state[root];
+  });
+
+  const Translator translator{model.view(), recipe, states, row_of_state};
+  const Offsets offsets = place_choices(exec, translator);
+  const Index choices = total_of(offsets.first_choice);
+  const Index entries = total_of(offsets.first_entry);
+  system.rows.states = rows;
+  if (choices != rows) {
+    system.rows.first_choice = tabulate<Id>(exec, Index{rows} + 1, [=, first = offsets.first_choice.view()] SQUALL_DEVICE(Index row) {
+      return first[row < rows ? start[row] : states.size];
+    });
+  }
+  system.rows.first_entry = Buffer<Index>(exec, choices + 1);
+  system.rows.first_entry.write(choices, entries);
+  system.rows.targets = Buffer<Id>(exec, entries);
+  system.rows.weights = Buffer<double>(exec, entries);
+  system.constant = Buffer<double>(exec, choices);
+  system.leak = Buffer<double>(exec, choices);
+  system.origin = Buffer<Id>(exec, recipe.with_origin ? choices : 0);
+  const double longest = fill_choices(exec, translator, offsets, system);
+  // Each number is a quotient of two sums of weights.
+  system.rows.error = std::expm1(2 * model.error + (longest + 1) * kRounding);
+
+  const Buffer<Id> layer_starts = select(exec, rows, [=] SQUALL_DEVICE(Index row) {
+    return row == 0 || (!recipe.layer.empty() && recipe.layer[states[start[row]]] != recipe.layer[states[start[row - 1]]]);
+  });
+  system.layer_number = tabulate<Id>(exec, layer_starts.size(), [=, first = layer_starts.view()] SQUALL_DEVICE(Index i) {
+    return recipe.layer.empty() ? 0 : recipe.layer[states[start[first[i]]]];
+  });
+  system.first_row = Buffer<Id>(exec, layer_starts.size() + 1);
+  exec.copy(system.first_row.view().data, layer_starts.view().data, layer_starts.size() * sizeof(Id));
+  system.first_row.write(layer_starts.size(), rows);
+  return system;
+}
+
+}  // namespace squall::kernels::SQUALL_BACKEND

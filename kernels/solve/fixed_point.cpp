@@ -1,0 +1,140 @@
+// Drives the layer sweeps, and helps where a layer is slow: by extrapolating, and by trying elimination with a share of
+// the work that the sweeps have cost so far. Whichever suits the layer wins, at a bounded price for the other.
+#include "kernels/solve/fixed_point.hpp"
+
+#include <cstdio>
+#include "kernels/solve/extrapolation.hpp"
+#include "kernels/solve/layer_sweeps.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+namespace {
+
+/// For each entry that elimination may write, the sweeps must have read this many.
+constexpr double kSweptPerEliminated = 128;
+/// Elimination may always write this many entries, which is enough for any small component.
+constexpr double kFreeEntries = 1e5;
+
+double largest_gap(Executor& exec, Span<const Bounds> x, double tiny) {
+  return maximum(exec, x.size, [=] SQUALL_DEVICE(Index i) { return relative_gap(x[i], tiny); });
+}
+
+class SlowLayer {
+ public:
+  SlowLayer(Executor& exec, const System& system, const LayerSweeps& sweeps, Id largest_component, bool extrapolate)
+      : exec_(exec), system_(system), sweeps_(sweeps), largest_component_(largest_component), extrapolate_(extrapolate) {}
+
+  void help(SweepState& state) {
+    if (state.next_layer != layer_) meet(state);
+    const bool coarse = state.phase == Phase::Coarse;
+    const Span<Bounds> x{sweeps_.vectors[state.current], system_.rows.states};
+    state.phase = Phase::Sweep;
+    if (coarse ? !refined_ : state.sweeps >= eliminate_at_) {
+      eliminate_at_ = 4 * state.sweeps;
+      refined_ = coarse;
+      if (try_elimination(state, x, coarse ? 16 : 1)) return;
+    }
+    if (coarse) {  // Nothing better can be had, so accept whatever the next check proves.
+      state.allowance = kInfinity;
+      LayerSweeps::begin_check(state);
+      return;
+    }
+    if (!extrapolate_) {
+      state.pause_at = eliminate_at_;
+      return;
+    }
+    if (state.margin != margin_) extrapolation_.reset();
+    margin_ = state.margin;
+    // The spacing grows, so if extrapolating does no good the sweeps still converge between two guesses.
+    if (extrapolation_.record(exec_, x.slice(state.rows.first, state.rows.size()), sweeps_.tiny, 0) || spacing_ == 0) {
+      spacing_ = greater<Index>(8, state.sweeps / 24);
+    }
+    state.pause_at = state.sweeps + spacing_;
+  }
+
+ private:
+  void meet(const SweepState& state) {
+    layer_ = state.next_layer;
+    const Choices& rows = system_.rows;
+    const auto entry = [&](Id row) { return rows.first_entry.read(rows.deterministic() ? row : rows.first_choice.read(row)); };
+    entries_ = static_cast<double>(entry(state.rows.last) - entry(state.rows.first) + state.rows.size());
+    eliminate_at_ = extrapolate_ ? 128 : 0;
+    spacing_ = 0;
+    refined_ = false;
+    extrapolation_.reset();
+  }
+
+  bool try_elimination(SweepState& state, Span<Bounds> x, double effort) {
+    const double budget = effort * (kFreeEntries + static_cast<double>(state.sweeps) * entries_ / kSweptPerEliminated);
+    if (budget < 4 * entries_) return false;
+    const Span<Bounds> own = x.slice(state.rows.first, state.rows.size());
+    const std::size_t bytes = own.size * sizeof(Bounds);
+    Buffer<Bounds> before(exec_, own.size);
+    exec_.copy(before.view().data, own.data, bytes);
+    const LayerProblem problem{system_, state.rows, x, sweeps_.error, largest_component_, sweeps_.tiny};
+    double margin = 0;
+    const Attempt attempt = iterate_policies(exec_, problem, sweeps_.maximise, state.allowance, budget, margin);
+    if (attempt == Attempt::Failed) {
+      exec_.copy(own.data, before.view().data, bytes);
+      return false;
+    }
+    extrapolation_.reset();
+    if (attempt == Attempt::Guessed) {
+      state.margin = margin;
+      state.pause_at = state.sweeps + 16;
+      LayerSweeps::begin_check(state);
+      return true;
+    }
+    Bounds* const other = sweeps_.vectors[state.current ^ 1] + state.rows.first;
+    if (other != own.data) exec_.copy(other, own.data, bytes);
+    state.spent = greater(state.spent, largest_gap(exec_, own, sweeps_.tiny));
+    state.phase = Phase::Begin;
+    return true;
+  }
+
+  Executor& exec_;
+  const System& system_;
+  const LayerSweeps& sweeps_;
+  Id largest_component_;
+  bool extrapolate_;
+  Extrapolation extrapolation_;
+  Id layer_ = kNone;
+  double entries_ = 0;
+  Index eliminate_at_ = 0;
+  Index spacing_ = 0;
+  double margin_ = 0;
+  bool refined_ = false;
+};
+
+}  // namespace
+
+Buffer<Bounds> solve_system(Executor& exec, const System& system, bool maximise, Id largest_component,
+                            const SolveSettings& settings) {
+  const Segments segments = make_segments(exec, system, settings.layout);
+  enter_stage(exec, "solve");
+  const Id rows = system.rows.states;
+  auto x = Buffer<Bounds>::zeros(exec, Index{rows} + 1);
+  x.write(rows, {1, 1});
+  Buffer<Bounds> second = settings.method == Method::Jacobi ? x.clone() : Buffer<Bounds>();
+  const bool automatic = settings.method == Method::Auto;
+  const LayerSweeps sweeps{segments.view,
+                           system.first_row.view(),
+                           system.layer_number.view(),
+                           {x.view().data, (second.empty() ? x : second).view().data},
+                           maximise,
+                           segments.error,
+                           settings.precision,
+                           settings.tiny(),
+                           automatic ? 40U : 1U << 16};  // A method asked for by name is helped only as a last resort.
+  SlowLayer slow(exec, system, sweeps, largest_component, automatic);
+  SweepState state;
+  state.cyclic_layers_left = static_cast<Id>(
+      sum(exec, sweeps.layer_number.size, [number = sweeps.layer_number] SQUALL_DEVICE(Index i) { return number[i] % 2; }));
+  for (state = exec.run(sweeps, state); state.phase != Phase::Done; state = exec.run(sweeps, state)) {
+    if (getenv("SQ_TRACE")) fprintf(stderr, "layer %u rows %u sweeps %llu margin %g gap %g allow %g phase %d\n", state.next_layer, state.rows.size(), state.sweeps, state.margin, state.gap, state.allowance, int(state.phase));
+    slow.help(state);
+    exec.monitor().poll();
+  }
+  return x;
+}
+
+}  // namespace squall::kernels::SQUALL_BACKEND

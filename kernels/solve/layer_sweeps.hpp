@@ -1,0 +1,152 @@
+// The loop that solves a System layer by layer, and decides on the device when each is done.
+//
+// A layer of single rows takes one sweep, rounded outward. A layer with cycles is iterated, with each lower value lowered
+// and each upper value raised by a small margin at every step. Nothing is assumed of those iterates. A check sweep then
+// tests F(lower) >= lower and F(upper) <= upper, with rounding against it. F is monotone and iterating it from anywhere
+// converges to the solution, so the solution lies between two such vectors.
+#pragma once
+
+#include "kernels/matrix/bellman.hpp"
+#include "kernels/solve/enclosure.hpp"
+#include "kernels/solve/policy_iteration.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+
+enum class Phase : Id {
+  Begin,  ///< An empty round, to step to the next layer.
+  Direct,
+  Sweep,
+  Check,
+  Done,
+  // The host is asked for help:
+  Slow,    ///< The layer has used its sweeps.
+  Coarse,  ///< Its bounds hold, but rounding keeps them too far apart.
+};
+
+struct SweepState {
+  Phase phase = Phase::Begin;
+  Id next_layer = 0;
+  Range<Id> rows{};
+  Id cyclic_layers_left = 0;
+  Id current = 0;  ///< The vector that holds the newest values.
+  Id moving = 0;
+  Id violated = 0;
+  Index sweeps = 0;  ///< Of this layer.
+  Index pause_at = 0;
+  Index check_at = 0;
+  double margin = 0;
+  double gap = 0;        ///< The layer's largest relative gap, as the last check found it.
+  double spent = 0;      ///< The same for all layers below.
+  double allowance = 0;  ///< What this layer may add.
+};
+
+struct LayerSweeps {
+  using State = SweepState;
+  static constexpr Index kGrain = 1024;
+
+  SegmentsView matrix;
+  Span<const Id> first_row;
+  Span<const Id> layer_number;
+  Bounds* vectors[2];  ///< The same twice for sweeps in place.
+  bool maximise;
+  double error;
+  double precision;
+  double tiny;
+  Index first_pause;
+
+  [[nodiscard]] SQUALL_DEVICE Index width(const State& state) const {
+    return state.phase >= Phase::Done ? 0 : state.phase == Phase::Begin ? 1 : sweep_width(matrix, state.rows);
+  }
+
+  SQUALL_DEVICE void round(State& state, Share share) const {
+    const Phase phase = state.phase;
+    if (phase == Phase::Begin) return;
+    Bounds* const x = state.current == 0 ? vectors[0] : vectors[1];
+    Bounds* const other = state.current == 0 ? vectors[1] : vectors[0];
+    const double margin = state.margin;
+    const double step_error = error;
+    const double floor = tiny;
+    bool unsettled = false;
+    double gap = 0;
+    bellman_sweep(matrix, x, maximise, state.rows, share, [&](Id row, Bounds value) {
+      if (phase == Phase::Sweep) {
+        const Bounds old = x[row];
+        const Bounds next = widened(value, margin, margin * floor);
+        // Once nothing moves by half the margin, the check will pass.
+        unsettled |= greater(fabs(next.lower - old.lower), fabs(next.upper - old.upper)) > margin / 2 * (next.upper + floor);
+        other[row] = next;
+      } else if (phase == Phase::Direct) {
+        x[row] = other[row] = widened(value, step_error);
+      } else {
+        const Bounds old = x[row];
+        const Bounds next = widened(value, step_error);
+        unsettled |= !(next.lower >= old.lower && next.upper <= old.upper);
+        gap = greater(gap, relative_gap(old, floor));
+        if (other != x) other[row] = old;
+      }
+    });
+    Id& verdict = phase == Phase::Sweep ? state.moving : state.violated;
+    if (unsettled && atomic_load(verdict) == 0) atomic_store(verdict, Id{1});
+    if (phase == Phase::Check) merge_max(state.gap, gap);
+  }
+
+  SQUALL_DEVICE void advance(State& state) const {
+    if (state.phase == Phase::Sweep) {
+      state.current ^= 1;
+      if (++state.sweeps >= state.check_at || state.moving == 0) {
+        begin_check(state);
+      } else if (state.sweeps >= state.pause_at) {
+        state.phase = Phase::Slow;
+      }
+      state.moving = 0;
+    } else if (state.phase == Phase::Check) {
+      judge(state);
+    } else {
+      if (state.phase == Phase::Direct) state.spent += 2 * error;
+      begin_layer(state);
+    }
+  }
+
+  SQUALL_HD static void begin_check(State& state) {
+    state.phase = Phase::Check;
+    state.gap = 0;
+    state.violated = 0;
+  }
+
+ private:
+  SQUALL_DEVICE void judge(State& state) const {
+    const double added = state.gap - state.spent;
+    const bool proven = state.violated == 0;
+    if (proven && added <= state.allowance) {
+      state.spent = greater(state.spent, state.gap);
+      begin_layer(state);
+      return;
+    }
+    state.phase = state.sweeps >= state.pause_at ? Phase::Slow : Phase::Sweep;
+    if (proven && state.margin <= least_margin(error)) state.phase = Phase::Coarse;
+    // The gap is the margin times the steps that a run takes. Early checks learn that while values still move.
+    if (added > state.allowance / 2) {
+      state.margin = greater(least_margin(error), state.margin * greater(1.0 / 64, state.allowance / (8 * added)));
+    }
+    state.check_at = 2 * state.sweeps;
+  }
+
+  SQUALL_DEVICE void begin_layer(State& state) const {
+    if (state.next_layer == layer_number.size) {
+      state.phase = Phase::Done;
+      return;
+    }
+    const Id layer = state.next_layer++;
+    state.rows = {first_row[layer], first_row[layer + 1]};
+    state.phase = Phase::Direct;
+    if (layer_number[layer] % 2 == 0) return;
+    state.phase = Phase::Sweep;
+    state.sweeps = 0;
+    state.pause_at = first_pause;
+    state.check_at = 32;
+    state.allowance = greater(precision - state.spent, precision / 16) / state.cyclic_layers_left--;
+    state.margin = greater(least_margin(error), state.allowance / 512);
+  }
+};
+
+}  // namespace squall::kernels::SQUALL_BACKEND

@@ -1,0 +1,92 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "lib/checking/results.hpp"
+#include "lib/checking/stop_condition.hpp"
+#include "lib/model_contents.hpp"
+#include "parser/diagnostics.hpp"
+#include "parser/properties.hpp"
+
+namespace squall {
+namespace {
+
+const parser::Property& find_property(const std::vector<parser::Property>& properties, const std::string& key) {
+  const auto named = std::ranges::find(properties, key, &parser::Property::name);
+  if (named != properties.end() && !key.empty()) return *named;
+  std::size_t number = 0;
+  const bool is_number = std::from_chars(key.data(), key.data() + key.size(), number).ptr == key.data() + key.size();
+  if (is_number && number >= 1 && number <= properties.size()) return properties[number - 1];
+  std::vector<std::string_view> names(properties.size());
+  std::ranges::transform(properties, names.begin(), &parser::Property::name);
+  throw InvalidInput(fmt::format("error: there is no property '{}' among the {} in the file{}", key, properties.size(),
+                                 is_number ? "" : parser::suggestion(key, names)));
+}
+
+std::vector<parser::Property> chosen_properties(const Model& model, const Query& query) {
+  parser::Properties parsed = parser::parse_properties(model.contents().parsed, query.file ? parser::read_source(*query.file) : nullptr,
+                                                       query.formulas, model.contents().given);
+  require_declared_constants(model, parsed.constants);
+  std::vector<parser::Property> chosen;
+  if (query.selection.empty() && query.formulas.empty()) chosen = parsed.in_file;
+  for (const std::string& key : query.selection) chosen.push_back(find_property(parsed.in_file, key));
+  chosen.insert(chosen.end(), parsed.given.begin(), parsed.given.end());
+  if (chosen.empty()) throw InvalidInput("error: there is no property to check");
+  return chosen;
+}
+
+[[noreturn]] void rethrow(const Error& error) {
+  if (error.failure() == Failure::InvalidInput) throw InvalidInput(error.what());
+  if (error.failure() == Failure::Unsupported) throw Unsupported(error.what());
+  throw GaveUp(error.what());
+}
+
+}  // namespace
+
+CheckReport check(const Model& model, const Query& query, const Options& options) {
+  const parser::ModelType type = model.contents().parsed.type;
+  const std::vector<parser::Property> properties = chosen_properties(model, query);
+  CheckReport report;
+  std::vector<parser::ExpressionPtr> formulas;
+  for (const parser::Property& property : properties) {
+    Result& result = report.results.emplace_back();
+    result.name = property.name;
+    result.property = property.text;
+    result.constants = model.contents().given;
+    result.error = property.error;
+    result.value = result.lower = result.upper = std::nan("");
+    if (result.error) continue;
+    try {
+      checking::require_supported(*property.formula, type);
+      formulas.push_back(property.formula);
+    } catch (const Unsupported& error) {
+      result.error = error;
+    }
+  }
+
+  Session session(model, options, checking::stop_condition(formulas, type));
+  if (!formulas.empty()) session.build();
+  checking::Evaluator evaluator(session);
+  for (std::size_t i = 0; i < properties.size(); ++i) {
+    Result& result = report.results[i];
+    try {
+      if (!result.error) checking::check_formula(evaluator, *properties[i].formula, options, result);
+    } catch (const kernels::Cancelled&) {
+      throw;
+    } catch (const Error& error) {
+      result.error = error;
+    }
+  }
+  session.fill(report);
+  return report;
+}
+
+Result check(const Model& model, std::string_view formula, const Options& options) {
+  CheckReport report = check(model, Query{.formulas = {std::string(formula)}}, options);
+  if (report.results.size() != 1) throw InvalidInput("error: expected one formula; use a Query to check several");
+  if (const auto& error = report.results[0].error) rethrow(*error);
+  return std::move(report.results[0]);
+}
+
+}  // namespace squall

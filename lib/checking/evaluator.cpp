@@ -1,0 +1,83 @@
+#include "lib/checking/evaluator.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "lib/checking/filters.hpp"
+
+namespace squall::checking {
+
+using kernels::Flag;
+using parser::Expression;
+using parser::Op;
+
+States Evaluator::all_states() const {
+  States states(session_.space().size.states);
+  std::iota(states.begin(), states.end(), Id{0});
+  return states;
+}
+
+Values Evaluator::evaluate(const Expression& formula, const States& states) {
+  if (formula.plain) return evaluate_plain(formula, states);
+  if (is_operator(formula)) return evaluate_operator(formula, states);
+  if (formula.op == Op::Filter) return evaluate_filter(*this, formula, states);
+  Values result(states.size());
+  if (formula.op == Op::InitialLabel || formula.op == Op::DeadlockLabel) {
+    const auto flags = session_.gather(formula.op == Op::InitialLabel ? session_.space().initial : session_.space().deadlocked, states);
+    std::ranges::transform(flags, result.begin(), [](Flag flag) { return truth(flag != 0, flag != 0); });
+    return result;
+  }
+  std::vector<Values> operands;
+  operands.reserve(formula.operands.size());
+  for (const parser::ExpressionPtr& operand : formula.operands) operands.push_back(evaluate(*operand, states));
+  Values arguments(operands.size());
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    std::ranges::transform(operands, arguments.begin(), [i](const Values& values) { return values[i]; });
+    result[i] = calculate(formula.op, arguments);
+  }
+  return result;
+}
+
+Values Evaluator::evaluate_plain(const Expression& formula, const States& states) {
+  const lowering::StateLayout& layout = session_.lowered()->layout();
+  lowering::Code code(layout);
+  const Id entry = code.add(formula, formula.type);
+  const std::vector<kernels::Word> words = session_.gather(session_.space().states, states, layout.words());
+  Values result(states.size());
+  for (std::size_t i = 0; i < states.size(); ++i) {
+    const kernels::Operand value = code.run_or_throw(entry, &words[i * layout.words()]);
+    const kernels::Ball ball = formula.type == parser::Type::Real ? value.real : kernels::ball_of(value.integer);
+    result[i] = kernels::is_zero(ball) ? Bounds{0, 0} : bounds_of(ball);
+  }
+  return result;
+}
+
+Evaluator::Sets Evaluator::sets_of(const Expression& condition) {
+  session_.engine().enter_stage("label");
+  if (condition.op == Op::InitialLabel) return {session_.space().initial.clone()};
+  if (condition.op == Op::DeadlockLabel) return {session_.space().deadlocked.clone()};
+  if (condition.plain) {
+    lowering::Code code(session_.lowered()->layout());
+    code.add(condition, parser::Type::Bool);
+    try {
+      return {session_.engine().satisfying(code.instructions())};
+    } catch (const kernels::StateFault& fault) {
+      throw code.explain(fault);
+    }
+  }
+  const Values values = evaluate(condition, all_states());
+  const auto upload = [&](double Bounds::*side) {
+    std::vector<Flag> flags(values.size());
+    std::ranges::transform(values, flags.begin(), [side](const Bounds& value) { return value.*side != 0; });
+    return kernels::Set(session_.engine().memory(), flags);
+  };
+  return {upload(&Bounds::lower), std::ranges::all_of(values, is_exact) ? kernels::Set() : upload(&Bounds::upper)};
+}
+
+States Evaluator::satisfying(const Expression& condition) {
+  const Sets sets = sets_of(condition);
+  if (!sets.possibly.empty()) throw Undecided{};
+  return session_.engine().members(sets.surely);
+}
+
+}  // namespace squall::checking

@@ -1,0 +1,56 @@
+#pragma once
+
+#include <map>
+
+#include "lib/checking/path.hpp"
+#include "lib/intervals.hpp"
+#include "lib/session.hpp"
+
+namespace squall::checking {
+
+using kernels::Id;
+/// In order, with no repeats.
+using States = std::vector<Id>;
+/// One for each of some States, as in intervals.hpp.
+using Values = std::vector<Bounds>;
+
+/// Thrown where a formula needs a truth value that the bounds leave open, and cannot carry the doubt.
+struct Undecided {};
+
+/// Evaluates state formulas on a built state space.
+class Evaluator {
+ public:
+  explicit Evaluator(Session& session) : session_(session) {}
+
+  /// Gives the precision of each operator.
+  kernels::SolveSettings settings;
+  /// The operator whose optimal strategy is to be left in `strategy`, or null.
+  const parser::Expression* strategy_of = nullptr;
+  kernels::Strategy strategy;
+
+  Values evaluate(const parser::Expression& formula, const States& states);
+  /// Throws Undecided.
+  States satisfying(const parser::Expression& condition);
+  [[nodiscard]] States all_states() const;
+  [[nodiscard]] Session& session() { return session_; }
+
+ private:
+  /// The states where a condition surely holds, and if some are undecided, those where it may.
+  struct Sets {
+    kernels::Set surely;
+    kernels::Set possibly{};
+  };
+
+  Values evaluate_plain(const parser::Expression& formula, const States& states);
+  Sets sets_of(const parser::Expression& condition);
+
+  // In operators.cpp.
+  Values evaluate_operator(const parser::Expression& node, const States& states);
+  Values solve(const parser::Expression& node, Plan plan, const States& states);
+  const kernels::Rewards& rewards_of(const parser::Expression& node, bool by_state);
+
+  Session& session_;
+  std::map<std::pair<int, bool>, kernels::Rewards> rewards_;
+};
+
+}  // namespace squall::checking

@@ -1,0 +1,125 @@
+// P, R, T, S, A and E: from an operator to a Question for the engine, and from its Answer to a value or a verdict.
+#include <algorithm>
+
+#include "lib/checking/evaluator.hpp"
+
+namespace squall::checking {
+namespace {
+
+using kernels::Quantity;
+using parser::Expression;
+using parser::Op;
+using parser::Optimum;
+
+bool is_exactly(const parser::Value& value, double number) { return value.nearest == number && value.error == 0; }
+
+/// With no min or max, a threshold must hold under every strategy.
+bool maximises(const parser::Details& details) {
+  if (details.optimum != Optimum::None) return details.optimum == Optimum::Maximum;
+  return details.threshold && (details.threshold->relation == Op::Less || details.threshold->relation == Op::LessEqual);
+}
+
+Bounds flipped(Bounds value) { return calculate(Op::Not, std::span(&value, 1)); }
+
+}  // namespace
+
+Values Evaluator::evaluate_operator(const Expression& node, const States& states) {
+  const parser::ModelType type = session_.lowered()->model().type;
+  if (node.op == Op::Exists || node.op == Op::ForAll) {
+    Plan plan = plan_operator(node, type, node.op == Op::ForAll);
+    plan.question.maximise = plan.question.qualitative = plan.question.every_path = true;
+    Values values = solve(node, std::move(plan), states);
+    if (node.op == Op::ForAll) std::ranges::transform(values, values.begin(), flipped);
+    return values;
+  }
+
+  // Thresholds of 0 and 1 are settled on the graph: a probability is 1 just if its complement is 0.
+  const std::optional<parser::Threshold>& threshold = node.details->threshold;
+  const bool probability = node.op == Op::Probability || node.op == Op::Steady;
+  const bool on_graph = threshold && &node != strategy_of;
+  const bool at_one = on_graph && probability && is_exactly(threshold->value, 1);
+  Plan plan = plan_operator(node, type, at_one);
+  plan.question.maximise = maximises(*node.details) != at_one;
+  plan.question.qualitative = at_one || (on_graph && is_exactly(threshold->value, 0));
+  if (&node == strategy_of) {
+    plan.question.with_strategy = true;
+    strategy_of = nullptr;
+    Values values = solve(node, std::move(plan), states);
+    // Evaluating once more settles a threshold on the graph where that can be done.
+    if (threshold) values = evaluate_operator(node, states);
+    strategy_of = &node;
+    return values;
+  }
+  Values values = solve(node, std::move(plan), states);
+  if (!threshold) return values;
+  const Bounds limit = bounds_of({threshold->value.nearest, threshold->value.error});
+  for (Bounds& value : values) value = calculate(threshold->relation, at_one ? flipped(value) : value, limit);
+  return values;
+}
+
+// Every quantity is monotone in its sets, so undecided states cost a second solution and widen the bounds.
+Values Evaluator::solve(const Expression& node, Plan plan, const States& states) {
+  kernels::Question& question = plan.question;
+  if (plan.empty_interval) return Values(states.size(), truth(question.complement, question.complement));
+  kernels::Engine& engine = session_.engine();
+  const Sets allowed = plan.allowed ? sets_of(*plan.allowed) : Sets{};
+  const Sets goal = plan.goal ? sets_of(*plan.goal) : Sets{};
+  if (node.op == Op::Reward) question.rewards = &rewards_of(node, question.quantity == Quantity::InstantReward);
+  kernels::Set wanted;
+  if (states.size() != session_.space().size.states) {
+    wanted = engine.set_of(states);
+    question.wanted = &wanted;
+  }
+  question.settings = settings;
+
+  const auto ask = [&](const kernels::Set& allowed_states, const kernels::Set& goal_states) {
+    question.allowed = plan.allowed ? &allowed_states : nullptr;
+    question.goal = plan.goal ? &goal_states : nullptr;
+    kernels::Answer answer = engine.answer(question);
+    if (question.with_strategy) strategy = std::move(answer.strategy);
+    return session_.gather(answer.values, states);
+  };
+  Values values = ask(allowed.surely, goal.surely);
+  if (!allowed.possibly.empty() || !goal.possibly.empty()) {
+    if (question.with_strategy) throw Undecided{};
+    const auto widest = [](const Sets& sets) -> const kernels::Set& { return sets.possibly.empty() ? sets.surely : sets.possibly; };
+    std::ranges::transform(values, ask(widest(allowed), widest(goal)), values.begin(), hull);
+  }
+  for (Bounds& value : values) {
+    if (question.qualitative) {
+      value = truth(value.lower > 0, value.upper > 0);
+    } else if (node.op == Op::Probability || node.op == Op::Steady) {
+      value.upper = std::min(value.upper, 1.0);
+    }
+  }
+  return values;
+}
+
+const kernels::Rewards& Evaluator::rewards_of(const Expression& node, bool by_state) {
+  const std::pair key(node.details->rewards, by_state);
+  if (const auto known = rewards_.find(key); known != rewards_.end()) return known->second;
+  const parser::Model& model = session_.lowered()->model();
+  const parser::Rewards& rewards = model.rewards[key.first];
+  lowering::Code code(session_.lowered()->layout());
+  const auto add = [&](const std::vector<parser::RewardItem>& items, std::optional<parser::Action> action) {
+    std::vector<const parser::RewardItem*> own;
+    for (const parser::RewardItem& item : items) {
+      if (!action || item.action == *action) own.push_back(&item);
+    }
+    return own.empty() ? kernels::kNone : code.add_sum(own);
+  };
+  kernels::RewardCode lowered{{}, add(rewards.states, std::nullopt)};
+  if (!by_state && !rewards.transitions.empty()) {
+    for (parser::Action action = 0; action < std::ssize(model.actions); ++action) {
+      lowered.entry_of_action.push_back(add(rewards.transitions, action));
+    }
+  }
+  lowered.instructions = code.instructions();
+  try {
+    return rewards_.emplace(key, session_.engine().rewards(lowered, by_state)).first->second;
+  } catch (const kernels::StateFault& fault) {
+    throw code.explain(fault);
+  }
+}
+
+}  // namespace squall::checking

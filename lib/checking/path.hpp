@@ -1,0 +1,25 @@
+#pragma once
+
+#include "kernels/analysis/question.hpp"
+#include "parser/model.hpp"
+
+namespace squall::checking {
+
+/// What a P, R, T, S, A or E operator asks, with its state formulas not yet turned into sets.
+struct Plan {
+  kernels::Question question;
+  parser::ExpressionPtr allowed;
+  parser::ExpressionPtr goal;
+  /// No step lies within the bounds, so the path formula holds just if it is a complement.
+  bool empty_interval = false;
+};
+
+/// Throws Unsupported for LTL. With `negated`, plans for the opposite of the path formula, or of the states under S.
+Plan plan_operator(const parser::Expression& node, parser::ModelType type, bool negated = false);
+
+/// Throws Unsupported if some operator in the formula cannot be checked.
+void require_supported(const parser::Expression& formula, parser::ModelType type);
+
+bool is_operator(const parser::Expression& node);
+
+}  // namespace squall::checking

@@ -1,0 +1,178 @@
+#include "lib/lowering/lowered_model.hpp"
+
+#include <fmt/format.h>
+
+#include <map>
+
+#include "lib/lowering/guard_index.hpp"
+#include "lib/lowering/initial_states.hpp"
+
+namespace squall::lowering {
+namespace {
+
+using kernels::FaultKind;
+using kernels::kNone;
+using parser::Expression;
+using parser::Op;
+using parser::Type;
+
+template <class T>
+Id size_of(const std::vector<T>& table) {
+  return static_cast<Id>(table.size());
+}
+
+kernels::Semantics semantics_of(parser::ModelType type) {
+  return type == parser::ModelType::Dtmc   ? kernels::Semantics::Dtmc
+         : type == parser::ModelType::Ctmc ? kernels::Semantics::Ctmc
+                                           : kernels::Semantics::Mdp;
+}
+
+/// The variable and the constant of `variable`, `variable + constant` or `variable - constant`.
+std::optional<std::pair<int, std::int64_t>> as_offset(const Expression& value) {
+  if (value.op == Op::Variable) return std::pair(value.variable, 0);
+  if ((value.op != Op::Add && value.op != Op::Subtract) || value.operands[0]->op != Op::Variable ||
+      value.operands[1]->op != Op::Literal || std::abs(value.operands[1]->value.nearest) > 0x1p32) {
+    return std::nullopt;
+  }
+  return std::pair(value.operands[0]->variable, value.operands[1]->value.integer * (value.op == Op::Add ? 1 : -1));
+}
+
+std::int64_t wrapping_difference(std::int64_t a, std::int64_t b) {
+  return static_cast<std::int64_t>(static_cast<Word>(a) - static_cast<Word>(b));
+}
+
+}  // namespace
+
+LoweredModel::LoweredModel(const parser::Model& model, const parser::ExpressionPtr& stop)
+    : model_(model), layout_(model.variables), code_(layout_) {
+  program_.semantics = semantics_of(model.type);
+  program_.words = layout_.words();
+  program_.bits_in_word = layout_.bits_in_word();
+  program_.initial_states = initial_states(model, layout_);
+  add_synchronisations();
+  if (stop) program_.stop_code = code_.add(*stop, Type::Bool);
+  program_.code = code_.instructions();
+}
+
+void LoweredModel::add_synchronisations() {
+  std::map<std::pair<int, parser::Action>, std::vector<const parser::Command*>> commands;
+  for (int index = 0; const parser::Module& module : model_.modules) {
+    for (const parser::Command& command : module.commands) commands[{index, command.action}].push_back(&command);
+    ++index;
+  }
+  // Commands that fire alone under their own name share one group, and so the tests of their guards.
+  std::vector<const parser::Command*> lone;
+  std::vector<const parser::Synchronisation*> joint;
+  for (const parser::Synchronisation& synchronisation : model_.synchronisations) {
+    const auto& first = synchronisation.participants.front();
+    if (synchronisation.participants.size() > 1 || first.action != synchronisation.action) {
+      joint.push_back(&synchronisation);
+    } else {
+      const auto& own = commands[{first.module, first.action}];
+      lone.insert(lone.end(), own.begin(), own.end());
+    }
+  }
+  if (!lone.empty()) {
+    program_.participants.push_back(add_group(lone));
+    program_.synchronisations.push_back({{0, 1}, kNone});
+  }
+  std::map<std::pair<int, parser::Action>, kernels::Group> groups;
+  for (const parser::Synchronisation* synchronisation : joint) {
+    const Id first = size_of(program_.participants);
+    const Id count = size_of(synchronisation->participants);
+    if (count > kernels::kMaxParticipants) {
+      throw Unsupported(fmt::format("error: {} modules synchronise on '{}', and the limit is {}", count,
+                                    model_.actions[synchronisation->action], kernels::kMaxParticipants));
+    }
+    for (const auto& [module, action] : synchronisation->participants) {
+      const auto [group, added] = groups.try_emplace({module, action});
+      if (added) group->second = add_group(commands[{module, action}]);
+      program_.participants.push_back(group->second);
+    }
+    program_.synchronisations.push_back({{first, first + count}, static_cast<Id>(synchronisation->action)});
+    program_.most_participants = std::max(program_.most_participants, count);
+  }
+}
+
+kernels::Group LoweredModel::add_group(const std::vector<const parser::Command*>& commands) {
+  const IndexedGroup indexed = index_guards(commands, layout_, code_, program_);
+  for (const auto& [command, guard] : indexed.commands) add_command(*command, guard);
+  return indexed.group;
+}
+
+void LoweredModel::add_command(const parser::Command& command, Id guard) {
+  const Id first_branch = size_of(program_.branches);
+  bool suspect = false;
+  kernels::Ball total{0, 0};
+  for (const parser::Branch& branch : command.branches) {
+    const parser::Value& weight = branch.weight->value;
+    const bool constant = branch.weight->op == Op::Literal;
+    if (constant && weight.nearest == 0 && weight.error == 0) continue;
+    const bool sound = constant && weight.nearest > weight.error && weight.nearest < kernels::kInfinity;
+    if (sound) {
+      total = total + kernels::Ball{weight.nearest, weight.error};
+      program_.weight_error = std::max(program_.weight_error, weight.error / (weight.nearest - weight.error));
+    }
+    suspect |= !sound;
+    const Id first_assignment = size_of(program_.assignments);
+    const std::size_t first_patch = program_.patches.size();
+    program_.patches.resize(first_patch + program_.words, {~Word{0}, 0});
+    for (const parser::Assignment& assignment : branch.assignments) add_assignment(assignment, &program_.patches[first_patch]);
+    program_.branches.push_back({{first_assignment, size_of(program_.assignments)},
+                                 sound ? kNone : code_.add(*branch.weight, Type::Real),
+                                 size_of(program_.commands),
+                                 weight.nearest});
+  }
+  suspect |= model_.type != parser::ModelType::Ctmc && !kernels::same(total, {1, 0});
+  program_.commands.push_back(
+      {{first_branch, size_of(program_.branches)}, guard, static_cast<Id>(command.action) & (kNone >> 1), suspect});
+  sources_.push_back(&command);
+}
+
+void LoweredModel::add_assignment(const parser::Assignment& assignment, kernels::Patch* patches) {
+  const int variable = assignment.variable;
+  const Expression& value = *assignment.value;
+  const kernels::Field field = layout_.field(variable);
+  const std::int64_t low = layout_.low(variable);
+  kernels::Patch& patch = patches[field.word];
+  patch.keep &= ~(Word{field.mask} << field.shift);
+  kernels::Assignment lowered{field, {}, wrapping_difference(0, low), layout_.span(variable), kNone, low, static_cast<Id>(variable)};
+  if (value.op == Op::Literal) {
+    lowered.addend = wrapping_difference(value.value.integer, low);
+    if (static_cast<Word>(lowered.addend) <= lowered.span) {
+      patch.set |= static_cast<Word>(lowered.addend) << field.shift;
+      return;
+    }
+  } else if (const auto offset = as_offset(value)) {
+    lowered.source = layout_.field(offset->first);
+    lowered.addend = wrapping_difference(wrapping_difference(layout_.low(offset->first), low), -offset->second);
+  } else {
+    lowered.code = code_.add(value, value.type);
+  }
+  program_.assignments.push_back(lowered);
+}
+
+void LoweredModel::report(const kernels::StateFault& state_fault) const {
+  const kernels::Fault& fault = state_fault.fault;
+  const auto at_command = [&](const std::string& message) {
+    return error_in_state(location_of(fault.site), message, layout_, state_fault.state);
+  };
+  const char* weight = model_.type == parser::ModelType::Ctmc ? "rate" : "probability";
+  switch (fault.kind) {
+    case FaultKind::OutOfRange: {
+      const parser::Variable& variable = model_.variables[fault.variable];
+      throw at_command(fmt::format("this command sets {} to {:.0f}, outside its range [{}..{}]", variable.name, fault.value,
+                                   variable.low, variable.high));
+    }
+    case FaultKind::BadWeight:
+      throw at_command(fmt::format("a {} must be finite and not negative, but this command has {:.12g}", weight, fault.value));
+    case FaultKind::BadSum:
+      throw at_command(fmt::format("the probabilities of this command sum to {:.12g}, not 1", fault.value));
+    case FaultKind::TinyWeight:
+      throw Unsupported(at_command(fmt::format("a {} must lie between 1e-280 and 1e280, but this command gives {:.3g}", weight, fault.value)).what());
+    default:
+      throw code_.explain(state_fault);
+  }
+}
+
+}  // namespace squall::lowering

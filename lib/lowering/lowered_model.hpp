@@ -1,0 +1,35 @@
+#pragma once
+
+#include "lib/lowering/code.hpp"
+
+namespace squall::lowering {
+
+/// A model as a Program for the explorer, and the way back from what the explorer reports to the model's text.
+class LoweredModel {
+ public:
+  /// The states that meet `stop`, if given, are not expanded. The model must outlive this.
+  explicit LoweredModel(const parser::Model& model, const parser::ExpressionPtr& stop = {});
+  LoweredModel(const LoweredModel&) = delete;
+  LoweredModel& operator=(const LoweredModel&) = delete;
+
+  [[nodiscard]] const parser::Model& model() const { return model_; }
+  [[nodiscard]] const StateLayout& layout() const { return layout_; }
+  [[nodiscard]] const kernels::Program& program() const { return program_; }
+  [[nodiscard]] const parser::Location& location_of(Id command) const { return sources_[command]->location; }
+  /// Throws the error for a fault that the explorer met.
+  [[noreturn]] void report(const kernels::StateFault& state_fault) const;
+
+ private:
+  void add_synchronisations();
+  kernels::Group add_group(const std::vector<const parser::Command*>& commands);
+  void add_command(const parser::Command& command, Id guard);
+  void add_assignment(const parser::Assignment& assignment, kernels::Patch* patches);
+
+  const parser::Model& model_;
+  StateLayout layout_;
+  Code code_;
+  kernels::Program program_;
+  std::vector<const parser::Command*> sources_;
+};
+
+}  // namespace squall::lowering

@@ -1,0 +1,29 @@
+// The calls that ask about a state space as a whole.
+#include "lib/model_contents.hpp"
+#include "lib/session.hpp"
+
+namespace squall {
+
+Report explore(const Model& model, const Options& options) {
+  require_declared_constants(model);
+  Session session(model, options);
+  session.count();
+  Report report;
+  session.fill(report);
+  return report;
+}
+
+DecomposeReport decompose(const Model& model, const Options& options) {
+  require_declared_constants(model);
+  Session session(model, options);
+  session.build();
+  const kernels::Decomposition parts = session.engine().decompose();
+  DecomposeReport report;
+  report.sccs = parts.sccs;
+  report.bottom_sccs = parts.bottom_sccs;
+  report.mecs = parts.mecs;
+  session.fill(report);
+  return report;
+}
+
+}  // namespace squall
