@@ -2,7 +2,11 @@
 set(algorithms
   analysis/answer.cpp
   analysis/decomposition.cpp
+  analysis/expected_reward.cpp
+  analysis/horizon.cpp
+  analysis/long_run.cpp
   analysis/reachability.cpp
+  analysis/renewal.cpp
   analysis/unknowns.cpp
   engine.cpp
   explore/annotate.cpp
@@ -18,7 +22,9 @@ set(algorithms
   solve/elimination.cpp
   solve/extrapolation.cpp
   solve/fixed_point.cpp
-  solve/policy_iteration.cpp)
+  solve/policy_iteration.cpp
+  solve/relative_iteration.cpp
+  solve/uniformisation.cpp)
 
 # Adds to `target` a CUDA compilation of each C++ file given. CMake knows one language for each file, hence the wrappers.
 function(squall_compile_for_gpu target)
@@ -30,7 +36,7 @@ function(squall_compile_for_gpu target)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda --expt-relaxed-constexpr>)
 endfunction()
 
-add_library(squall_kernels STATIC ${algorithms} executor/cpu_executor.cpp executor/monitor.cpp)
+add_library(squall_kernels STATIC ${algorithms} executor/cpu_executor.cpp executor/monitor.cpp solve/poisson.cpp)
 target_include_directories(squall_kernels PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib/include>)

@@ -33,7 +33,7 @@ struct Question {
   std::optional<Ball> to{};
   /// If null, each step or unit of time earns 1; for LongRunReward, only in `goal` if that is given.
   const Rewards* rewards = nullptr;
-  /// The states whose values must meet the precision, or null for all. The others may get any true bounds.
+  /// The states whose values are needed, or null for all, as it must be `with_strategy`.
   const Set* wanted = nullptr;
   /// Only asks whether each value is 0. The others get any bounds above 0, which need not hold.
   bool qualitative = false;

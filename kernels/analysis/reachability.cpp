@@ -30,7 +30,7 @@ Answer reachability(const Analysis& analysis) {
   const Set possible = seek_goal ? can_reach(exec, graph, goal, allowed) : unavoidable(analysis, goal, allowed, blocked);
   if (question.qualitative && !question.complement) return start_answer(analysis, &possible);
   const Set never = complement(exec, possible);
-  Answer answer = start_answer(analysis, &never, question.complement ? 1 : 0);
+  Answer answer = start_answer(analysis, question.complement ? &never : nullptr);
   Set sure;
   if (seek_goal) {
     blocked = analysis.no_choices();
@@ -40,9 +40,7 @@ Answer reachability(const Analysis& analysis) {
     sure = complement(exec, can_reach(exec, graph, never, difference(exec, possible, goal)));
   }
   blocked = {};
-  for_each(exec, question.complement ? 0 : graph.states(), [in = sure.view(), values = answer.values.view()] SQUALL_DEVICE(Index s) {
-    if (in[s] != 0) values[s] = {1, 1};
-  });
+  if (!question.complement) settle(exec, sure, 1, answer);
 
   const Set unknown = difference(exec, possible, sure);
   EndComponents ends;

@@ -9,22 +9,6 @@
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
-/// Values flow against the edges, so sweeps in place should visit targets before their sources.
-bool mostly_upward(Executor& exec, const ChoicesView& model, Span<const Flag> unknown) {
-  const Index stride = unknown.size / 65536 | 1;  // A sample is enough.
-  return sum<double>(exec, unknown.size / stride, [=] SQUALL_DEVICE(Index i) {
-           const Index state = i * stride;
-           double upward = 0;
-           double total = 0;
-           for (const Index entry : unknown[state] != 0 ? model.entries_of_state(state) : Range<Index>{}) {
-             const Id target = model.targets[entry];
-             total += model.weights[entry];
-             if (unknown[target] != 0 && target != state) upward += (target > state ? 1 : -1) * model.weights[entry];
-           }
-           return total == 0 ? 0 : rint(1024 * upward / total);  // Whole numbers sum alike in any order.
-         }) > 0;
-}
-
 /// A strategy that is greedy for the lower bounds of a maximum, or the upper bounds of a minimum, attains those bounds.
 void choose(const Analysis& analysis, const System& system, Span<const Bounds> x, const EndComponents* ends, Answer& answer) {
   Executor& exec = analysis.exec;
@@ -51,11 +35,32 @@ void choose(const Analysis& analysis, const System& system, Span<const Bounds> x
 
 }  // namespace
 
-Answer start_answer(const Analysis& analysis, const Set* set, double value) {
+bool mostly_upward(Executor& exec, const ChoicesView& model, Span<const Flag> unknown) {
+  const Index stride = unknown.size / 65536 | 1;  // A sample is enough.
+  return sum<double>(exec, unknown.size / stride, [=] SQUALL_DEVICE(Index i) {
+           const Index state = i * stride;
+           double upward = 0;
+           double total = 0;
+           for (const Index entry : unknown[state] != 0 ? model.entries_of_state(state) : Range<Index>{}) {
+             const Id target = model.targets[entry];
+             total += model.weights[entry];
+             if (unknown[target] != 0 && target != state) upward += (target > state ? 1 : -1) * model.weights[entry];
+           }
+           return total == 0 ? 0 : rint(1024 * upward / total);  // Whole numbers sum alike in any order.
+         }) > 0;
+}
+
+void settle(Executor& exec, const Set& states, double value, Answer& answer) {
+  for_each(exec, states.size(), [=, in = states.view(), values = answer.values.view()] SQUALL_DEVICE(Index s) {
+    if (in[s] != 0) values[s] = {value, value};
+  });
+}
+
+Answer start_answer(const Analysis& analysis, const Set* set) {
   const ChoicesView model = analysis.graph.model.view();
   const Span<const Flag> in = set == nullptr ? Span<const Flag>{} : set->view();
   Answer answer{tabulate<Bounds>(analysis.exec, model.states, [=] SQUALL_DEVICE(Index s) {
-    return !in.empty() && in[s] != 0 ? Bounds{value, value} : Bounds{0, 0};
+    return !in.empty() && in[s] != 0 ? Bounds{1, 1} : Bounds{0, 0};
   })};
   if (analysis.question.with_strategy) {
     answer.strategy.afterwards = tabulate<Id>(analysis.exec, model.states, [=] SQUALL_DEVICE(Index s) { return model.choice_start(s); });
@@ -88,12 +93,8 @@ void solve_unknowns(const Analysis& analysis, const Set& unknown, Recipe recipe,
   const auto values = answer.values.view();
   const auto open = unknown.view();
   const Span<const Flag> wanted = question.wanted == nullptr ? open : question.wanted->view();
-  if (question.qualitative || sum(exec, open.size, [=] SQUALL_DEVICE(Index s) { return open[s] & wanted[s]; }) == 0) {
-    for_each(exec, open.size, [=, bounds = question.qualitative ? Bounds{1, 1} : Bounds{0, kInfinity}] SQUALL_DEVICE(Index s) {
-      if (open[s] != 0) values[s] = bounds;
-    });
-    return;
-  }
+  if (question.qualitative) return settle(exec, unknown, 1, answer);
+  if (sum(exec, open.size, [=] SQUALL_DEVICE(Index s) { return open[s] & wanted[s]; }) == 0) return;
 
   enter_stage(exec, "scc");
   Layers layers = topological_layers(exec, analysis.graph, unknown);

@@ -18,8 +18,15 @@ struct Analysis {
   [[nodiscard]] Set no_choices() const { return Set::zeros(exec, graph.model.choices()); }
 };
 
-/// `value` for the states in `set`, if given, and 0 for the others. With a strategy, each state takes its first choice.
-Answer start_answer(const Analysis& analysis, const Set* set = nullptr, double value = 1);
+/// 1 for the states in `set`, if given, and 0 for the others. With a strategy, each state takes its first choice.
+Answer start_answer(const Analysis& analysis, const Set* set = nullptr);
+
+/// Gives the `states` an exact value.
+void settle(Executor& exec, const Set& states, double value, Answer& answer);
+
+/// Whether most weight among the states leads to higher numbers. Values flow against the edges, so sweeps in place should
+/// then run backward.
+bool mostly_upward(Executor& exec, const ChoicesView& model, Span<const Flag> unknown);
 
 /// Lets each of the `states` take a choice that is not `blocked`, if there is a strategy to fill.
 void take_open_choices(const Analysis& analysis, const Set& states, const Set& blocked, Answer& answer);

@@ -24,6 +24,10 @@ inline Set set_union(Executor& exec, const Set& a, const Set& b) {
   return tabulate<Flag>(exec, a.size(), [x = a.view(), y = b.view()] SQUALL_DEVICE(Index i) { return x[i] | y[i]; });
 }
 
+inline Set intersection(Executor& exec, const Set& a, const Set& b) {
+  return tabulate<Flag>(exec, a.size(), [x = a.view(), y = b.view()] SQUALL_DEVICE(Index i) { return x[i] & y[i]; });
+}
+
 inline Set difference(Executor& exec, const Set& a, const Set& b) {
   return tabulate<Flag>(exec, a.size(), [x = a.view(), y = b.view()] SQUALL_DEVICE(Index i) { return x[i] > y[i]; });
 }

@@ -28,6 +28,12 @@ struct ChoicesView {
     for (const Index entry : entries_of(choice)) total += weights[entry];
     return total;
   }
+  /// The weight that leaves a state of a chain.
+  [[nodiscard]] SQUALL_DEVICE double moving_weight(Index state) const {
+    double total = 0;
+    for (const Index entry : entries_of(state)) total += targets[entry] == state ? 0 : weights[entry];
+    return total;
+  }
 };
 
 /// States, their choices, and each choice's weighted targets, as compressed sparse rows. Weights are positive. In a

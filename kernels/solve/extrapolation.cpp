@@ -18,18 +18,18 @@ struct Mixture {
 /// The inner products of the steps between iterates, below the diagonal.
 struct MultiplySteps {
   Iterates iterates;
-  double tiny;
+  Extrapolation::Metric metric;
   Span<double> products;
 
   SQUALL_DEVICE void operator()(Share share) const {
     double own[kSteps][kSteps] = {};
     for (const Index i : share) {
       double step[kSteps];
-      const double weight = 1 / (fabs(iterates.at[kSteps][i].upper) + tiny);
+      const double weight = 1 / (fabs(iterates.at[kSteps][i].upper) + metric.tiny);
       for (int a = 0; a < kSteps; ++a) {
         const Bounds from = iterates.at[a][i];
         const Bounds to = iterates.at[a + 1][i];
-        step[a] = ((to.lower - from.lower) + (to.upper - from.upper)) * weight;
+        step[a] = ((to.lower - from.lower) + metric.upper_share * (to.upper - from.upper)) * weight;
         for (int b = 0; b <= a; ++b) own[a][b] += step[a] * step[b];
       }
     }
@@ -62,9 +62,9 @@ Mixture shortest_mixture(std::vector<double> products) {
   return mixture;
 }
 
-void extrapolate(Executor& exec, const Iterates& iterates, Span<Bounds> x, double tiny, double floor) {
+void extrapolate(Executor& exec, const Iterates& iterates, Span<Bounds> x, Extrapolation::Metric metric) {
   auto products = Buffer<double>::zeros(exec, Index{kSteps} * kSteps);
-  exec.for_shares(x.size, MultiplySteps{iterates, tiny, products.view()});
+  exec.for_shares(x.size, MultiplySteps{iterates, metric, products.view()});
   const Mixture mixture = shortest_mixture(products.to_host());
   if (!std::isfinite(std::accumulate(mixture.share, mixture.share + kSteps, 0.0))) return;
   for_each(exec, x.size, [=] SQUALL_DEVICE(Index i) {
@@ -74,7 +74,7 @@ void extrapolate(Executor& exec, const Iterates& iterates, Span<Bounds> x, doubl
       shift.lower += mixture.share[a] * (iterates.at[a + 1][i].lower - last.lower);
       shift.upper += mixture.share[a] * (iterates.at[a + 1][i].upper - last.upper);
     }
-    if (last.lower + shift.lower >= floor && last.upper + shift.upper >= floor) {
+    if (last.lower + shift.lower >= metric.floor && last.upper + shift.upper >= metric.floor) {
       x[i] = {last.lower + shift.lower, last.upper + shift.upper};
     }
   });
@@ -82,14 +82,14 @@ void extrapolate(Executor& exec, const Iterates& iterates, Span<Bounds> x, doubl
 
 }  // namespace
 
-bool Extrapolation::record(Executor& exec, Span<Bounds> x, double tiny, double floor) {
+bool Extrapolation::record(Executor& exec, Span<Bounds> x) {
   if (iterates_.size() < kSteps * x.size) iterates_ = Buffer<Bounds>(exec, kSteps * x.size);
   const bool enough = recorded_ == kSteps;
   if (enough) {
     Iterates iterates{};
     for (int a = 0; a < kSteps; ++a) iterates.at[a] = iterates_.view().data + a * x.size;
     iterates.at[kSteps] = x.data;
-    extrapolate(exec, iterates, x, tiny, floor);
+    extrapolate(exec, iterates, x, metric_);
     reset();
   }
   exec.copy(iterates_.view().data + recorded_++ * x.size, x.data, x.size * sizeof(Bounds));

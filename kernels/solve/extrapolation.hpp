@@ -10,12 +10,19 @@ class Extrapolation {
  public:
   static constexpr int kSteps = 6;
 
+  struct Metric {
+    double upper_share;  ///< How much the second lane counts, beside the first.
+    double tiny;         ///< Errors are weighed relative to the second lane plus this.
+    double floor;        ///< No value is guessed to be lower.
+  };
+  explicit Extrapolation(Metric metric) : metric_(metric) {}
+
   /// Records an iterate. Once it has enough, it replaces `x` by its guess, starts again from that, and returns true.
-  /// Errors are weighed relative to `|x| + tiny`. No value is put below `floor`.
-  bool record(Executor& exec, Span<Bounds> x, double tiny, double floor);
+  bool record(Executor& exec, Span<Bounds> x);
   void reset() { recorded_ = 0; }
 
  private:
+  Metric metric_;
   Buffer<Bounds> iterates_;
   int recorded_ = 0;
 };

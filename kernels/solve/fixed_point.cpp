@@ -21,7 +21,7 @@ double largest_gap(Executor& exec, Span<const Bounds> x, double tiny) {
 class SlowLayer {
  public:
   SlowLayer(Executor& exec, const System& system, const LayerSweeps& sweeps, Id largest_component, bool extrapolate)
-      : exec_(exec), system_(system), sweeps_(sweeps), largest_component_(largest_component), extrapolate_(extrapolate) {}
+      : exec_(exec), system_(system), sweeps_(sweeps), largest_component_(largest_component), extrapolate_(extrapolate), extrapolation_({.upper_share = 1, .tiny = sweeps.tiny, .floor = 0}) {}
 
   void help(SweepState& state) {
     if (state.next_layer != layer_) meet(state);
@@ -45,7 +45,7 @@ class SlowLayer {
     if (state.margin != margin_) extrapolation_.reset();
     margin_ = state.margin;
     // The spacing grows, so if extrapolating does no good the sweeps still converge between two guesses.
-    if (extrapolation_.record(exec_, x.slice(state.rows.first, state.rows.size()), sweeps_.tiny, 0) || spacing_ == 0) {
+    if (extrapolation_.record(exec_, x.slice(state.rows.first, state.rows.size())) || spacing_ == 0) {
       spacing_ = greater<Index>(8, state.sweeps / 24);
     }
     state.pause_at = state.sweeps + spacing_;

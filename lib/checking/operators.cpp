@@ -66,7 +66,7 @@ Values Evaluator::solve(const Expression& node, Plan plan, const States& states)
   const Sets goal = plan.goal ? sets_of(*plan.goal) : Sets{};
   if (node.op == Op::Reward) question.rewards = &rewards_of(node, question.quantity == Quantity::InstantReward);
   kernels::Set wanted;
-  if (states.size() != session_.space().size.states) {
+  if (states.size() != session_.space().size.states && !question.with_strategy) {
     wanted = engine.set_of(states);
     question.wanted = &wanted;
   }

@@ -169,7 +169,7 @@ void LoweredModel::report(const kernels::StateFault& state_fault) const {
     case FaultKind::BadSum:
       throw at_command(fmt::format("the probabilities of this command sum to {:.12g}, not 1", fault.value));
     case FaultKind::TinyWeight:
-      throw Unsupported(at_command(fmt::format("a {} must lie between 1e-280 and 1e280, but this command gives {:.3g}", weight, fault.value)).what());
+      throw Unsupported(at_command(fmt::format("a {} must lie between 1e-200 and 1e200, but this command gives {:.3g}", weight, fault.value)).what());
     default:
       throw code_.explain(state_fault);
   }

@@ -1,0 +1,205 @@
+// Every number in a step is positive, so k steps are within k times the relative error of one.
+#include "kernels/analysis/horizon.hpp"
+
+#include <algorithm>
+#include <squall/error.hpp>
+
+#include "kernels/analysis/expected_reward.hpp"
+#include "kernels/graph/attractor.hpp"
+#include "kernels/graph/sets.hpp"
+#include "kernels/matrix/bellman.hpp"
+#include "kernels/solve/enclosure.hpp"
+#include "kernels/solve/uniformisation.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+namespace {
+
+/// No positive value falls below this, so a value of 0 is exact.
+constexpr double kLeastPositive = 1e-80;
+constexpr double kMostStrategyEntries = 1e9;
+/// A loop of at least 1/17 in each row keeps its relative error small, and the chain aperiodic.
+constexpr double kRateHeadroom = 1.0625;
+
+struct Steps {
+  struct State {
+    Index step;
+    Index stop;
+    Index moving;
+  };
+  static constexpr Index kGrain = 1024;
+
+  SegmentsView matrix;
+  double* vectors[2];
+  bool maximise;
+  bool signs_only;
+
+  [[nodiscard]] SQUALL_HD double* after(Index step) const { return step % 2 == 0 ? vectors[0] : vectors[1]; }
+  [[nodiscard]] SQUALL_DEVICE Index width(const State& state) const {
+    return state.step == state.stop ? 0 : sweep_width(matrix, {0, matrix.rows});
+  }
+  SQUALL_DEVICE void round(State& state, Share share) const {
+    const double* const x = after(state.step);
+    double* const next = after(state.step + 1);
+    const bool signs = signs_only;
+    bool moving = false;
+    bellman_sweep(matrix, x, maximise, {0, matrix.rows}, share, [&](Id row, double value) {
+      if (value > 0) value = signs ? 1 : greater(value, kLeastPositive);
+      moving |= value != x[row];
+      next[row] = value;
+    });
+    if (moving && atomic_load(state.moving) == 0) atomic_store(state.moving, Index{1});
+  }
+  SQUALL_DEVICE static void advance(State& state) {
+    state.step = state.moving == 0 ? state.stop : state.step + 1;  // Every later step would give the same again.
+    state.moving = 0;
+  }
+};
+
+/// Bounds as one number for each row of a System, and the error that this leaves.
+struct Estimate {
+  Buffer<double> values;  ///< With one more element, which is 1.
+  double relative = 0;
+  double absolute = 0;
+};
+
+Estimate estimate_rows(const Analysis& analysis, const System& system, const Answer& answer) {
+  Estimate estimate{Buffer<double>(analysis.exec, Index{system.rows.states} + 1)};
+  estimate.values.write(system.rows.states, 1);
+  const double tiny = analysis.question.settings.tiny();
+  estimate.relative = maximum(
+      analysis.exec, answer.values.size(),
+      [=, row = system.row_of_state.view(), bounds = answer.values.view(), out = estimate.values.view()] SQUALL_DEVICE(Index state) {
+        if (row[state] == kNone) return 0.0;
+        const double middle = (bounds[state].lower + bounds[state].upper) / 2;
+        out[row[state]] = middle;
+        return greater(bounds[state].upper - middle, middle - bounds[state].lower) / (middle + tiny) * (1 + 4 * kRounding);
+      });
+  estimate.absolute = estimate.relative * tiny;
+  return estimate;
+}
+
+Recipe recipe_of(const Analysis& analysis, const Stretch& stretch, const Set& moving) {
+  return {.unknown = moving.view(),
+          .one = stretch.one == nullptr ? Span<const Flag>{} : stretch.one->view(),
+          .reward = stretch.rewards == nullptr ? Span<const double>{} : stretch.rewards->values.view(),
+          .rates = analysis.rates,
+          .loops = Loops::Keep,
+          .with_origin = analysis.question.with_strategy};
+}
+
+double reward_error(const Stretch& stretch) { return stretch.rewards == nullptr ? 0 : stretch.rewards->error; }
+
+void settle_fixed(Executor& exec, const Stretch& stretch, Answer& answer) {
+  settle(exec, complement(exec, stretch.moving), 0, answer);
+  if (stretch.one != nullptr) settle(exec, *stretch.one, 1, answer);
+}
+
+Buffer<Id> best_choices(const Analysis& analysis, const System& system, const double* x) {
+  return tabulate<Id>(analysis.exec, analysis.graph.states(),
+                      [=, model = analysis.graph.model.view(), rows = system.rows.view(), row = system.row_of_state.view(),
+                       constant = system.constant.view(), origin = system.origin.view(),
+                       maximise = analysis.question.maximise] SQUALL_DEVICE(Index state) {
+                        if (row[state] == kNone) return model.choice_start(state);
+                        return origin[best_choice(rows, constant, row[state], maximise, [&](Id next) { return x[next]; })];
+                      });
+}
+
+/// The moving states of a CTMC whose value will be above 0, however short the time.
+Set gaining_states(const Analysis& analysis, const Stretch& stretch, const Answer& answer) {
+  Executor& exec = analysis.exec;
+  Set sources = tabulate<Flag>(exec, answer.values.size(), [values = answer.values.view()] SQUALL_DEVICE(Index s) { return values[s].upper > 0; });
+  if (stretch.rewards != nullptr) sources = set_union(exec, sources, earning_choices(exec, *stretch.rewards));
+  return intersection(exec, can_reach(exec, analysis.graph, sources, stretch.moving), stretch.moving);
+}
+
+}  // namespace
+
+void go_back_steps(const Analysis& analysis, const Stretch& stretch, Answer& answer) {
+  Executor& exec = analysis.exec;
+  const Question& question = analysis.question;
+  const double length = stretch.length.value;
+  settle_fixed(exec, stretch, answer);
+  if (length == 0) return;
+  if (question.with_strategy && length * (analysis.graph.states() + 1000.0) > kMostStrategyEntries) {
+    throw GaveUp("error: a strategy with a choice for each state and step would have over 1e9 entries");
+  }
+  enter_stage(exec, "restructure");
+  const System system = make_system(exec, analysis.graph.model, recipe_of(analysis, stretch, stretch.moving));
+  const Segments segments = make_segments(exec, system, question.settings.layout);
+  enter_stage(exec, "solve");
+  Estimate x = estimate_rows(analysis, system, answer);
+  Buffer<double> second = x.values.clone();
+  const Steps steps{segments.view, {x.values.view().data, second.view().data}, question.maximise, question.qualitative};
+  const auto count = static_cast<Index>(length);
+  if (question.with_strategy) {
+    auto& by_step = answer.strategy.by_step;
+    std::ranges::reverse(by_step);
+    for (Index step = 0; step < count; ++step) {
+      by_step.push_back(best_choices(analysis, system, steps.after(step)));
+      exec.run(steps, {step, step + 1, 0});
+    }
+    std::ranges::reverse(by_step);
+  } else {
+    exec.run(steps, {0, count, 0});
+  }
+  const double error = question.qualitative ? 0 : std::expm1(length * segments.error + x.relative + reward_error(stretch));
+  const double absolute = question.qualitative ? 0 : x.absolute + 2 * length * kLeastPositive;
+  for_each(exec, analysis.graph.states(),
+           [=, row = system.row_of_state.view(), values = answer.values.view(), last = steps.after(count)] SQUALL_DEVICE(Index state) {
+             if (row[state] == kNone) return;
+             const double value = last[row[state]];
+             values[state] = value == 0 ? Bounds{0, 0} : widened({value, value}, error, absolute);
+           });
+}
+
+// The value is the sum of two series: one for the values at the end, and one for what is gained on the way.
+void go_back_time(const Analysis& analysis, const Stretch& stretch, Answer& answer) {
+  Executor& exec = analysis.exec;
+  const Question& question = analysis.question;
+  const Choices& model = analysis.graph.model;
+  settle_fixed(exec, stretch, answer);
+  if (is_zero(stretch.length)) return;
+  enter_stage(exec, "qualitative");
+  const Set moving = gaining_states(analysis, stretch, answer);
+  const auto moves = moving.view();
+  const Span<const Flag> wanted = stretch.first && question.wanted != nullptr ? question.wanted->view() : moves;
+  if (question.qualitative) return settle(exec, moving, 1, answer);
+  if (sum(exec, model.states, [=] SQUALL_DEVICE(Index s) { return moves[s] & wanted[s]; }) == 0) return;
+
+  enter_stage(exec, "restructure");
+  Recipe recipe = recipe_of(analysis, stretch, moving);
+  recipe.loops = Loops::Uniformise;
+  const double fastest = maximum(exec, model.states, [=, view = model.view()] SQUALL_DEVICE(Index s) { return moves[s] != 0 ? view.moving_weight(s) : 0; });
+  recipe.uniform_rate = fastest == 0 ? 1 / stretch.length.value : kRateHeadroom * fastest;
+  System system = make_system(exec, model, recipe);
+  system.rows.error *= 1 / (kRateHeadroom - 1) / 2 + 1;  // The loop is a difference, of a rate and one sum of weights.
+  const auto row = system.row_of_state.view();
+  const Index rows = system.rows.states;
+  const Buffer<double> gained = std::exchange(system.constant, Buffer<double>::zeros(exec, rows));
+  const Segments segments = make_segments(exec, system, question.settings.layout);
+  enter_stage(exec, "solve");
+  const Estimate end = estimate_rows(analysis, system, answer);
+  Set wanted_rows(exec, rows);
+  for_each(exec, model.states, [=, out = wanted_rows.view()] SQUALL_DEVICE(Index state) {
+    if (row[state] != kNone) out[row[state]] = wanted[state];
+  });
+  const bool leaks = maximum(exec, rows, [leak = system.leak.view()] SQUALL_DEVICE(Index i) { return leak[i]; }) > 0;
+  SolveSettings settings = question.settings;
+  settings.precision /= 2;
+  settle(exec, moving, 0, answer);
+  for (const bool cumulative : {false, true}) {
+    const Span<const double> start = (cumulative ? gained : end.values).view().slice(0, rows);
+    if (maximum(exec, rows, [=] SQUALL_DEVICE(Index i) { return start[i]; }) == 0) continue;
+    const PoissonWeights weights(stretch.length * Ball{recipe.uniform_rate, 0}, cumulative);
+    const Buffer<Bounds> series = uniformised_sum(exec, segments, leaks, start, weights, wanted_rows.view(), settings);
+    const double error = (cumulative ? reward_error(stretch) : end.relative) + 2 * kRounding;
+    for_each(exec, model.states,
+             [=, part = series.view(), values = answer.values.view(), absolute = cumulative ? 0 : end.absolute] SQUALL_DEVICE(Index state) {
+               if (row[state] == kNone) return;
+               const Bounds more = widened(part[row[state]], error, absolute);
+               values[state] = {values[state].lower + more.lower, values[state].upper + more.upper};
+             });
+  }
+}
+
+}  // namespace squall::kernels::SQUALL_BACKEND

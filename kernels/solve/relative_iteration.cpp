@@ -1,0 +1,155 @@
+// Relative value iteration. For any vector h, an end component's gain lies between the least and the greatest of
+// (F(h) - h) / duration over its rows (Odoni 1969), so the sweeps only have to guess a good h.
+//
+// The first lane holds h for an assumed gain. The second holds the time that has passed, row by row, so the ratio of the
+// lanes' drifts corrects the gain even when rows are updated in place and in any order. Damping removes periodicity.
+#include "kernels/solve/relative_iteration.hpp"
+
+#include <cstdio>
+#include "kernels/matrix/bellman.hpp"
+#include "kernels/solve/extrapolation.hpp"
+
+namespace squall::kernels::SQUALL_BACKEND {
+namespace {
+
+constexpr double kDamping = 0.9;
+
+struct DriftSweeps {
+  struct State {
+    Index left;
+  };
+  static constexpr Index kGrain = 1024;
+
+  SegmentsView matrix;
+  Bounds* vectors[2];  ///< The same twice for sweeps in place.
+  Span<const double> duration;
+  Span<const double> charge;  ///< The assumed gain times the duration.
+  bool maximise;
+
+  [[nodiscard]] SQUALL_DEVICE Index width(const State& state) const {
+    return state.left == 0 ? 0 : sweep_width(matrix, {0, matrix.rows});
+  }
+  SQUALL_DEVICE void round(State& state, Share share) const {
+    const Bounds* const x = state.left % 2 == 0 ? vectors[0] : vectors[1];
+    Bounds* const next = state.left % 2 == 0 ? vectors[1] : vectors[0];
+    bellman_sweep(matrix, x, maximise, {0, matrix.rows}, share, [&](Id row, Bounds value) {
+      const Bounds old = x[row];
+      next[row] = {old.lower + kDamping * (value.lower - charge[row] - old.lower),
+                   old.upper + kDamping * (value.upper + duration[row] - old.upper)};
+    });
+  }
+  SQUALL_DEVICE static void advance(State& state) { --state.left; }
+};
+
+struct Components {
+  Span<const Id> first_row;
+  Span<const Id> of_row;
+  Span<const double> duration;
+};
+
+/// Shifts each component so that its first row holds 0. With `correct`, the shift also corrects the assumed gain.
+void recentre(Executor& exec, const Components& components, Span<Bounds> x, Span<double> charge, bool correct) {
+  const Buffer<Bounds> drifts = tabulate<Bounds>(exec, components.first_row.size - 1,
+                                                 [=] SQUALL_DEVICE(Index c) { return x[components.first_row[c]]; });
+  for_each(exec, charge.size, [=, drift_of = drifts.view()] SQUALL_DEVICE(Index row) {
+    const Bounds drift = drift_of[components.of_row[row]];
+    const double correction = correct && drift.upper > 0 ? drift.lower / drift.upper : 0;
+    const double time = x[row].upper - drift.upper;
+    x[row] = {x[row].lower - drift.lower - correction * time, time};
+    charge[row] += correction * components.duration[row];
+  });
+}
+
+void bound_gains(Executor& exec, const System& system, const Components& components, Span<const Bounds> x, double error,
+                 bool maximise, Gains& gains) {
+  const auto gain = gains.gain.view();
+  for_each(exec, gain.size, [=] SQUALL_DEVICE(Index c) { gain[c] = {kInfinity, 0}; });
+  for_each(exec, system.rows.states,
+           [=, rows = system.rows.view(), constant = system.constant.view(), chosen = gains.choice.view()] SQUALL_DEVICE(Index row) {
+             Bounds best = maximise ? Bounds{-kInfinity, -kInfinity} : Bounds{kInfinity, kInfinity};
+             for (const Id choice : rows.choices_of(row)) {
+               double rise = constant[choice];
+               double size = rise;
+               for (const Index entry : rows.entries_of(choice)) {
+                 const double term = rows.weights[entry] * (x[rows.targets[entry]].lower - x[row].lower);
+                 rise += term;
+                 size += fabs(term);
+               }
+               const double doubt = 3 * error * size;
+               const Bounds own{(rise - doubt) / components.duration[row], (rise + doubt) / components.duration[row]};
+               if (maximise ? own.lower > best.lower : own.upper < best.upper) chosen[row] = choice;
+               best = maximise ? Bounds{greater(best.lower, own.lower), greater(best.upper, own.upper)}
+                               : Bounds{lesser(best.lower, own.lower), lesser(best.upper, own.upper)};
+             }
+             if (!(fabs(best.lower) < kInfinity && fabs(best.upper) < kInfinity)) best = {0, kInfinity};
+             // Doubles that are not negative are ordered as their bits are.
+             Bounds& shared = gain[components.of_row[row]];
+             atomic_min(reinterpret_cast<Word&>(shared.lower), bits_of(greater(0.0, best.lower)));
+             atomic_max(reinterpret_cast<Word&>(shared.upper), bits_of(greater(0.0, best.upper)));
+           });
+}
+
+Buffer<Id> layer_of_rows(Executor& exec, const System& system) {
+  return tabulate<Id>(exec, system.rows.states, [first = system.first_row.view()] SQUALL_DEVICE(Index row) {
+    Index low = 0;
+    for (Index high = first.size - 1; high - low > 1;) {
+      const Index middle = (low + high) / 2;
+      (first[middle] <= row ? low : high) = middle;
+    }
+    return low;
+  });
+}
+
+}  // namespace
+
+Gains long_run_gains(Executor& exec, const System& system, Span<const double> duration, bool maximise,
+                     const SolveSettings& settings) {
+  const Segments segments = make_segments(exec, system, settings.layout);
+  enter_stage(exec, "solve");
+  const Id rows = system.rows.states;
+  const bool chain = system.rows.deterministic();
+  auto x = Buffer<Bounds>::zeros(exec, Index{rows} + 1);
+  x.write(rows, {1, 0});
+  // With choices, the assumed gain must not sway which is best, and in place it would.
+  Buffer<Bounds> second = chain && settings.method != Method::Jacobi ? Buffer<Bounds>() : x.clone();
+  auto charge = Buffer<double>::zeros(exec, rows);
+  const DriftSweeps sweeps{segments.view, {x.view().data, (second.empty() ? x : second).view().data}, duration, charge.view(), maximise};
+  const Buffer<Id> of_row = layer_of_rows(exec, system);
+  const Components components{system.first_row.view(), of_row.view(), duration};
+  const Span<Bounds> h = x.view().slice(0, rows);
+
+  Gains gains{Buffer<Bounds>(exec, system.layer_number.size()), Buffer<Id>::zeros(exec, rows)};
+  const auto gain = gains.gain.view();
+  Buffer<double> widths = tabulate<double>(exec, gain.size, [] SQUALL_DEVICE(Index) { return kInfinity; });
+  // A chain has another method to fall back on, so it needs less patience.
+  Index judge_at = chain ? greater<Index>(256, static_cast<Index>(8 * std::sqrt(rows))) : 1 << 19;
+  Extrapolation extrapolation({.upper_share = 0, .tiny = 1e30, .floor = -kInfinity});
+  for (Index done = 0;;) {
+    const Index spacing = 2 * greater<Index>(4, done / 48);  // Even, so that the values end in the first vector.
+    const auto sweep = [&](bool correct) {
+      exec.run(sweeps, {spacing});
+      recentre(exec, components, h, charge.view(), correct);
+      done += spacing;
+    };
+    extrapolation.reset();
+    while (done != 0 && settings.method == Method::Auto && !extrapolation.record(exec, h)) sweep(false);
+    sweep(true);
+    bound_gains(exec, system, components, h, segments.error, maximise, gains);
+    const bool judge = done >= judge_at;
+    const auto width = widths.view();
+    const double open = maximum(exec, gain.size, [=, aim = settings] SQUALL_DEVICE(Index c) {
+      const double now = gain[c].upper - gain[c].lower;
+      if (now <= aim.precision * gain[c].lower + aim.absolute) return 0;
+      const bool shrinking = !judge || now < 0.8 * width[c];
+      if (judge) width[c] = now;
+      return shrinking ? 2 : 1;
+    });
+    if (getenv("SQ_TRACE")) fprintf(stderr, "lra sweeps %llu gain %.12g %.12g\n", done, gains.gain.read(0).lower, gains.gain.read(0).upper);
+    gains.precise = open == 0;
+    if (open < 2) return gains;
+    if (judge) judge_at = 2 * done;
+    exec.monitor().poll();
+  }
+}
+
+}  // namespace squall::kernels::SQUALL_BACKEND
