@@ -36,7 +36,8 @@ function(squall_compile_for_gpu target)
   target_compile_options(${target} PRIVATE $<$<COMPILE_LANGUAGE:CUDA>:--extended-lambda --expt-relaxed-constexpr>)
 endfunction()
 
-add_library(squall_kernels STATIC ${algorithms} executor/cpu_executor.cpp executor/monitor.cpp solve/poisson.cpp)
+add_library(squall_kernels STATIC ${algorithms} executor/cpu_executor.cpp executor/cpu_team.cpp executor/monitor.cpp
+  explore/moves.cpp solve/poisson.cpp)
 target_include_directories(squall_kernels PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib/include>)

@@ -10,7 +10,8 @@ namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
 Buffer<char> gather_records(Executor& exec, const char* records, Index bytes, Span<const Id> states) {
-  return tabulate<char>(exec, states.size * bytes, [=] SQUALL_DEVICE(Index i) { return records[states[i / bytes] * bytes + i % bytes]; });
+  return tabulate<char>(exec, states.size * bytes,
+                        [=] SQUALL_DEVICE(Index i) { return records[states[i / bytes] * bytes + i % bytes]; });
 }
 
 class BackendEngine final : public Engine {
@@ -42,11 +43,14 @@ class BackendEngine final : public Engine {
   Decomposition decompose() override { return count_components(exec_, graph()); }
 
   std::vector<Id> members(const Set& set) override { return SQUALL_BACKEND::members(exec_, set).to_host(); }
-  Set set_of(const std::vector<Id>& states) override { return SQUALL_BACKEND::set_of(exec_, Buffer(exec_, states), space_.choices.states); }
+  Set set_of(const std::vector<Id>& states) override {
+    return SQUALL_BACKEND::set_of(exec_, Buffer(exec_, states), space_.choices.states);
+  }
   void gather(void* to_host, const void* records, std::size_t bytes, const std::vector<Id>& states) override {
     if (states.empty()) return;
     if (states.size() == space_.choices.states) return exec_.download(to_host, records, states.size() * bytes);
-    const Buffer<char> gathered = gather_records(exec_, static_cast<const char*>(records), bytes, Buffer(exec_, states).view());
+    const Buffer<char> gathered =
+        gather_records(exec_, static_cast<const char*>(records), bytes, Buffer(exec_, states).view());
     exec_.download(to_host, gathered.view().data, gathered.size());
   }
 
@@ -67,6 +71,8 @@ class BackendEngine final : public Engine {
 
 }  // namespace
 
-std::unique_ptr<Engine> make_engine(Monitor& monitor, int threads) { return std::make_unique<BackendEngine>(monitor, threads); }
+std::unique_ptr<Engine> make_engine(Monitor& monitor, int threads) {
+  return std::make_unique<BackendEngine>(monitor, threads);
+}
 
 }  // namespace squall::kernels::SQUALL_BACKEND

@@ -13,7 +13,9 @@ add_library(squall STATIC
   lowering/lowered_model.cpp
   lowering/state_layout.cpp
   model.cpp
+  replace_file.cpp
   session.cpp
+  states.cpp
   structure.cpp)
 add_library(squall::squall ALIAS squall)
 target_compile_features(squall PUBLIC cxx_std_20)

@@ -6,6 +6,7 @@
 #include "lib/checking/results.hpp"
 #include "lib/checking/stop_condition.hpp"
 #include "lib/model_contents.hpp"
+#include "lib/states_contents.hpp"
 #include "parser/diagnostics.hpp"
 #include "parser/properties.hpp"
 
@@ -25,8 +26,9 @@ const parser::Property& find_property(const std::vector<parser::Property>& prope
 }
 
 std::vector<parser::Property> chosen_properties(const Model& model, const Query& query) {
-  parser::Properties parsed = parser::parse_properties(model.contents().parsed, query.file ? parser::read_source(*query.file) : nullptr,
-                                                       query.formulas, model.contents().given);
+  parser::Properties parsed =
+      parser::parse_properties(model.contents().parsed, query.file ? parser::read_source(*query.file) : nullptr,
+                               query.formulas, model.contents().given);
   require_declared_constants(model, parsed.constants);
   std::vector<parser::Property> chosen;
   if (query.selection.empty() && query.formulas.empty()) chosen = parsed.in_file;
@@ -47,6 +49,7 @@ std::vector<parser::Property> chosen_properties(const Model& model, const Query&
 CheckReport check(const Model& model, const Query& query, const Options& options) {
   const parser::ModelType type = model.contents().parsed.type;
   const std::vector<parser::Property> properties = chosen_properties(model, query);
+  if (query.with_strategy && type != parser::ModelType::Mdp) throw InvalidInput("error: only an MDP has strategies");
   CheckReport report;
   std::vector<parser::ExpressionPtr> formulas;
   for (const parser::Property& property : properties) {
@@ -65,18 +68,24 @@ CheckReport check(const Model& model, const Query& query, const Options& options
     }
   }
 
-  Session session(model, options, checking::stop_condition(formulas, type));
+  Session session(model, options,
+                  query.with_values || query.with_strategy ? nullptr : checking::stop_condition(formulas, type));
   if (!formulas.empty()) session.build();
   checking::Evaluator evaluator(session);
   for (std::size_t i = 0; i < properties.size(); ++i) {
     Result& result = report.results[i];
     try {
-      if (!result.error) checking::check_formula(evaluator, *properties[i].formula, options, result);
+      if (!result.error) checking::check_formula(evaluator, *properties[i].formula, query, options, result);
     } catch (const kernels::Cancelled&) {
       throw;
     } catch (const Error& error) {
       result.error = error;
     }
+  }
+  if (std::ranges::any_of(report.results,
+                          [](const Result& result) { return !result.values.empty() || result.strategy; })) {
+    report.states = States(std::make_shared<const States::Contents>(
+        States::Contents{model, session.lowered(), session.space().states.to_host()}));
   }
   session.fill(report);
   return report;

@@ -27,8 +27,10 @@ Bounds over_corners(Bounds a, Bounds b, bool exact_on_integers, const Function& 
            {{a.lower, b.lower}, {a.lower, b.upper}, {a.upper, b.lower}, {a.upper, b.upper}}}) {
     const double value = function(x, y);
     if (std::isnan(value)) return is_exact(a) && is_exact(b) ? Bounds{value, value} : kAnything;
-    const bool exact = x == 0 || std::isinf(value) || (exact_on_integers && is_whole(x) && is_whole(y) && is_whole(value));
-    const double error = exact ? 0 : std::abs(value) * 2 * kernels::kLibraryError + (value == 0 && y == 0 ? 0 : kernels::kUnderflow);
+    const bool exact =
+        x == 0 || std::isinf(value) || (exact_on_integers && is_whole(x) && is_whole(y) && is_whole(value));
+    const double error =
+        exact ? 0 : std::abs(value) * 2 * kernels::kLibraryError + (value == 0 && y == 0 ? 0 : kernels::kUnderflow);
     result = hull(result, {value - error, value + error});
   }
   return result;
@@ -69,7 +71,8 @@ Bounds binary(Op op, Bounds a, Bounds b) {
       if (a.lower < 0 && (straddles(a, 0) || !is_exact(b))) return kAnything;
       return over_corners(a, b, b.lower >= 0, [](double x, double y) { return std::pow(x, y); });
     case Op::Logarithm:
-      return straddles(b, 1) ? kAnything : over_corners(a, b, false, [](double x, double y) { return std::log(x) / std::log(y); });
+      return straddles(b, 1) ? kAnything
+                             : over_corners(a, b, false, [](double x, double y) { return std::log(x) / std::log(y); });
     default: {  // Modulo
       if (!is_exact(a) || !is_exact(b)) return kAnything;
       const double rest = b.lower > 0 ? std::fmod(std::fmod(a.lower, b.lower) + b.lower, b.lower) : std::nan("");

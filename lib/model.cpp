@@ -7,7 +7,8 @@ namespace squall {
 namespace {
 
 Model from_source(const parser::SourcePtr& source, const Constants& constants) {
-  return Model(std::make_shared<const Model::Contents>(Model::Contents{parser::parse_prism_model(source, constants), constants}));
+  return Model(std::make_shared<const Model::Contents>(
+      Model::Contents{parser::parse_prism_model(source, constants), constants}));
 }
 
 }  // namespace

@@ -5,7 +5,8 @@
 namespace squall {
 namespace {
 
-// Starting CUDA takes as long as the CPU needs for a model of about this size, and a GPU gains nothing on narrow levels.
+// Starting CUDA takes as long as the CPU needs for a model of about this size, and a GPU gains nothing on narrow
+// levels.
 constexpr kernels::Index kGpuStates = 200'000;
 constexpr kernels::Index kGpuLevelWidth = 512;
 
@@ -13,7 +14,8 @@ constexpr kernels::Index kGpuLevelWidth = 512;
 
 Session::Session(const Model& model, const Options& options, const parser::ExpressionPtr& stop)
     : options_(options), monitor_(options.progress) {
-  if (!(options.precision > 0 && options.precision < 1)) throw InvalidInput("error: the precision must lie between 0 and 1");
+  if (!(options.precision > 0 && options.precision < 1))
+    throw InvalidInput("error: the precision must lie between 0 and 1");
   monitor_.enter("compile");
   lowered_ = std::make_shared<const lowering::LoweredModel>(model.contents().parsed, stop);
 }
@@ -64,7 +66,9 @@ void Session::fill(Report& report) {
   if (engine_) engine_->enter_stage("");
   const parser::ModelType type = lowered_->model().type;
   report.device = device_;
-  report.model = {type == parser::ModelType::Dtmc ? "dtmc" : type == parser::ModelType::Ctmc ? "ctmc" : "mdp",
+  report.model = {type == parser::ModelType::Dtmc   ? "dtmc"
+                  : type == parser::ModelType::Ctmc ? "ctmc"
+                                                    : "mdp",
                   found_.size.states, found_.size.choices, found_.size.transitions, found_.size.deadlocks};
   report.seconds = monitor_.seconds();
   if (found_.inexact_command != kernels::kNone) {

@@ -89,6 +89,8 @@ class Parser {
     for (const auto& list : constant_lists_) {
       for (const auto& definition : split_definitions(list)) define_constant(definition, request_.constants);
     }
+    request_.query.with_values = !request_.values_file.empty();
+    request_.query.with_strategy = !request_.strategy_file.empty();
     return request_;
   }
 
@@ -119,6 +121,9 @@ class Parser {
              "Check this property of the file, counting from 1")
         ->needs(file);
     command.add_option("--precision", request_.options.precision, "Relative precision (default: 1e-6)");
+    command.add_option("--export-values", request_.values_file, "Write each state's value as CSV")->type_name("FILE");
+    command.add_option("--export-strategy", request_.strategy_file, "Write an MDP's optimal strategy as CSV")
+        ->type_name("FILE");
     add_choice(command, "--method", request_.options.method,
                {{"auto", Method::Auto},
                 {"jacobi", Method::Jacobi},

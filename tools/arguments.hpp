@@ -16,6 +16,8 @@ struct Request {
   Query query;
   Options options;
   bool json = false;
+  std::filesystem::path values_file;
+  std::filesystem::path strategy_file;
 };
 
 /// The answer to --help or --version.

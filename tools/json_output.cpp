@@ -34,6 +34,7 @@ Json describe(const Result& result) {
   } else {
     answer(number(result.value), number(result.lower), number(result.upper));
   }
+  if (result.is_range) entry["range"] = true;
   if (result.error) entry["error"] = result.error->what();
   return entry;
 }
@@ -42,7 +43,16 @@ void add_findings(Json& json, const Report& /*exploration*/) { json["complete"] 
 
 void add_findings(Json& json, const CheckReport& report) {
   json["results"] = Json::array();
-  for (const auto& result : report.results) json["results"].push_back(describe(result));
+  for (const auto& result : report.results) {
+    Json entry = describe(result);
+    for (const auto state : result.printed) {
+      const Interval value = result.values[state];
+      entry["printed"].push_back({{"state", report.states ? report.states->describe(state) : ""},
+                                  {"lower", number(value.lower)},
+                                  {"upper", number(value.upper)}});
+    }
+    json["results"].push_back(entry);
+  }
 }
 
 void add_findings(Json& json, const DecomposeReport& report) {

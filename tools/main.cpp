@@ -12,6 +12,7 @@
 #include <span>
 
 #include "arguments.hpp"
+#include "exports.hpp"
 #include "output.hpp"
 
 namespace squall::cli {
@@ -83,6 +84,10 @@ int run(int argc, const char* const* argv) {
   const int status = checked != nullptr ? report_errors(checked->results) : EXIT_SUCCESS;
   for (const auto& warning : common_report(findings).warnings) tell_user(warning.c_str());
   write_output((request.json ? to_json : to_text)(findings, elapsed.count()));
+  if (checked != nullptr && checked->states) {
+    if (request.query.with_values) export_values(request.values_file, *checked, *checked->states);
+    if (request.query.with_strategy) export_strategy(request.strategy_file, *checked, *checked->states);
+  }
   return status;
 }
 

@@ -25,4 +25,12 @@ inline bool has_partial_bounds(const Result& result) {
 std::string to_text(const Findings& findings, double total_seconds);
 std::string to_json(const Findings& findings, double total_seconds);
 
+inline double middle(Interval value) {
+  return value.lower < value.upper ? value.lower + (value.upper - value.lower) / 2 : value.lower;
+}
+
+inline std::string truth_text(Interval value) {
+  return value.lower != 0 ? "true" : value.upper == 0 ? "false" : "undecided";
+}
+
 }  // namespace squall::cli

@@ -29,15 +29,20 @@ std::string_view describe(Failure failure) {
   return failure == Failure::Unsupported ? "not supported" : "gave up";
 }
 
+std::string describe_number(double value, Interval bounds) {
+  if (bounds.lower == bounds.upper || !std::isfinite(value)) return fmt::to_string(value);
+  return fmt::format("{}  in {}", format_value(value, bounds.lower, bounds.upper),
+                     format_bounds(bounds.lower, bounds.upper));
+}
+
 std::string describe(const Result& result) {
   if (result.error) {
     const auto bounds = has_partial_bounds(result) ? " at " + format_bounds(result.lower, result.upper) : "";
     return fmt::format("no answer: {}{}", describe(result.error->failure()), bounds);
   }
   if (result.truth) return fmt::to_string(*result.truth);
-  if (result.lower == result.upper || !std::isfinite(result.value)) return fmt::to_string(result.value);
-  return fmt::format("{}  in {}", format_value(result.value, result.lower, result.upper),
-                     format_bounds(result.lower, result.upper));
+  if (result.is_range) return format_bounds(result.lower, result.upper) + ", the range over the states";
+  return describe_number(result.value, {result.lower, result.upper});
 }
 
 std::string findings_text(const Report& /*exploration*/) { return ""; }
@@ -46,7 +51,13 @@ std::string findings_text(const CheckReport& report) {
   std::string text = "\n";
   for (const auto& result : report.results) {
     if (!result.name.empty()) text += fmt::format("\"{}\": ", result.name);
-    text += fmt::format("{}\n  {}\n\n", result.property, describe(result));
+    text += result.property + '\n';
+    for (const auto state : result.printed) {
+      const Interval value = result.values[state];
+      text += fmt::format("    {}: {}\n", report.states ? report.states->describe(state) : "",
+                          result.is_boolean ? truth_text(value) : describe_number(middle(value), value));
+    }
+    text += fmt::format("  {}\n\n", describe(result));
   }
   return text;
 }

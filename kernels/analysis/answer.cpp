@@ -38,7 +38,8 @@ Answer until(const Analysis& analysis) {
     const Set moving = difference(exec, *question.allowed, *question.goal);
     const Set one = question.complement ? difference(exec, forbidden, *question.goal) : question.goal->clone();
     answer = final_values(analysis, question.complement ? &moving : nullptr);
-    const Ball length = analysis.rates && delayed ? *question.to + -question.from : Ball{question.to->value - question.from.value, question.to->error};
+    const Ball length = analysis.rates && delayed ? *question.to + -question.from
+                                                  : Ball{question.to->value - question.from.value, question.to->error};
     go_back(afterwards, {moving, &one, nullptr, length}, answer);
   } else {
     answer = reachability(afterwards);
@@ -58,7 +59,8 @@ Rewards unit_rewards(const Analysis& analysis, const Set* states, bool by_state)
   const ChoicesView model = analysis.graph.model.view();
   Rewards rewards{Buffer<double>(analysis.exec, by_state ? model.states : analysis.graph.model.choices())};
   for_each(analysis.exec, model.states,
-           [=, out = rewards.values.view(), in = states == nullptr ? Span<const Flag>{} : states->view()] SQUALL_DEVICE(Index state) {
+           [=, out = rewards.values.view(),
+            in = states == nullptr ? Span<const Flag>{} : states->view()] SQUALL_DEVICE(Index state) {
              const double reward = in.empty() ? 1 : in[state];
              if (by_state) out[state] = reward;
              for (const Id choice : by_state ? Range<Id>{} : model.choices_of(state)) out[choice] = reward;
@@ -69,12 +71,14 @@ Rewards unit_rewards(const Analysis& analysis, const Set* states, bool by_state)
 Answer bounded_reward(const Analysis& analysis, const Rewards& rewards) {
   const bool instant = analysis.question.quantity == Quantity::InstantReward;
   Answer answer = final_values(analysis);
-  for_each(analysis.exec, instant ? analysis.graph.states() : 0,
-           [values = answer.values.view(), reward = rewards.values.view(), error = rewards.error] SQUALL_DEVICE(Index s) {
-             if (reward[s] > 0) values[s] = widened({reward[s], reward[s]}, error == 0 ? 0 : error + kRounding, 0);
-           });
+  for_each(
+      analysis.exec, instant ? analysis.graph.states() : 0,
+      [values = answer.values.view(), reward = rewards.values.view(), error = rewards.error] SQUALL_DEVICE(Index s) {
+        if (reward[s] > 0) values[s] = widened({reward[s], reward[s]}, error == 0 ? 0 : error + kRounding, 0);
+      });
   go_back(analysis,
-          {full_set(analysis.exec, analysis.graph.states()), nullptr, instant ? nullptr : &rewards, analysis.question.to.value_or(Ball{0, 0})},
+          {full_set(analysis.exec, analysis.graph.states()), nullptr, instant ? nullptr : &rewards,
+           analysis.question.to.value_or(Ball{0, 0})},
           answer);
   return answer;
 }
@@ -88,7 +92,8 @@ Answer dispatch(const Analysis& analysis) {
     go_back_steps(analysis, {full_set(analysis.exec, analysis.graph.states()), nullptr, nullptr, {1, 0}}, answer);
     return answer;
   }
-  const Rewards units = question.rewards != nullptr ? Rewards{}
+  const Rewards units = question.rewards != nullptr
+                            ? Rewards{}
                             : unit_rewards(analysis, quantity == Quantity::LongRunReward ? question.goal : nullptr,
                                            quantity == Quantity::InstantReward);
   const Rewards& rewards = question.rewards != nullptr ? *question.rewards : units;
@@ -99,9 +104,10 @@ Answer dispatch(const Analysis& analysis) {
 }
 
 void count_within_states(const Analysis& analysis, Buffer<Id>& choices) {
-  for_each(analysis.exec, choices.size(), [model = analysis.graph.model.view(), choice = choices.view()] SQUALL_DEVICE(Index state) {
-    choice[state] -= model.choice_start(state);
-  });
+  for_each(analysis.exec, choices.size(),
+           [model = analysis.graph.model.view(), choice = choices.view()] SQUALL_DEVICE(Index state) {
+             choice[state] -= model.choice_start(state);
+           });
 }
 
 }  // namespace

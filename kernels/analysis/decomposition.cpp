@@ -13,12 +13,13 @@ Decomposition count_components(Executor& exec, const Graph& graph) {
   const auto scc = components.view();
   Set with_exit = Set::zeros(exec, graph.states());
   Decomposition result;
-  result.sccs = sum(exec, scc.size, [=, model = graph.model.view(), exits = with_exit.view()] SQUALL_DEVICE(Index state) {
-    for (const Index entry : model.entries_of_state(state)) {
-      if (scc[model.targets[entry]] != scc[state]) raise_flag(exits[scc[state]]);
-    }
-    return scc[state] == state;
-  });
+  result.sccs =
+      sum(exec, scc.size, [=, model = graph.model.view(), exits = with_exit.view()] SQUALL_DEVICE(Index state) {
+        for (const Index entry : model.entries_of_state(state)) {
+          if (scc[model.targets[entry]] != scc[state]) raise_flag(exits[scc[state]]);
+        }
+        return scc[state] == state;
+      });
   result.mecs = result.bottom_sccs = result.sccs - count(exec, with_exit);
   if (!graph.model.deterministic()) {
     enter_stage(exec, "mec");

@@ -41,11 +41,12 @@ Answer least_reach_reward(const Analysis& analysis, const Rewards& rewards, cons
   settle(exec, complement(exec, finite), kInfinity, answer);
   Set costly = set_union(exec, risky, earning_choices(exec, rewards));
   Set not_free = costly.clone();
-  const Set unknown =
-      difference(exec, finite, can_surely_reach(exec, graph, goal, finite, not_free, answer.strategy.afterwards.view()));
+  const Set unknown = difference(
+      exec, finite, can_surely_reach(exec, graph, goal, finite, not_free, answer.strategy.afterwards.view()));
   enter_stage(exec, "mec");
   const EndComponents ends = end_components(exec, graph, unknown, std::move(costly));
-  solve_unknowns(analysis, unknown, {.reward = rewards.values.view(), .blocked = risky.view()}, &ends, rewards.error, answer);
+  solve_unknowns(analysis, unknown, {.reward = rewards.values.view(), .blocked = risky.view()}, &ends, rewards.error,
+                 answer);
   return answer;
 }
 
@@ -83,7 +84,8 @@ Answer total_reward(const Analysis& analysis, const Rewards& rewards) {
   enter_stage(exec, "qualitative");
   const Set all = full_set(exec, graph.states());
   Set earning = earning_choices(exec, rewards);
-  if (analysis.deterministic()) return reach_reward(analysis, rewards, complement(exec, can_reach(exec, graph, earning, all)));
+  if (analysis.deterministic())
+    return reach_reward(analysis, rewards, complement(exec, can_reach(exec, graph, earning, all)));
   if (analysis.question.maximise) return greatest_total_reward(analysis, rewards);
   const Set idle = complement(exec, cannot_avoid(exec, graph, Set::zeros(exec, graph.states()), all, earning));
   Answer answer = reach_reward(analysis, rewards, idle);
@@ -92,7 +94,8 @@ Answer total_reward(const Analysis& analysis, const Rewards& rewards) {
 }
 
 Set earning_choices(Executor& exec, const Rewards& rewards) {
-  return tabulate<Flag>(exec, rewards.values.size(), [reward = rewards.values.view()] SQUALL_DEVICE(Index c) { return reward[c] > 0; });
+  return tabulate<Flag>(exec, rewards.values.size(),
+                        [reward = rewards.values.view()] SQUALL_DEVICE(Index c) { return reward[c] > 0; });
 }
 
 Set owners_of(const Analysis& analysis, const Set& choices) {

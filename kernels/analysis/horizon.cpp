@@ -26,7 +26,7 @@ struct Steps {
     Index stop;
     Index moving;
   };
-  static constexpr Index kGrain = 1024;
+  static constexpr Index kGrain = kSweepGrain;
 
   SegmentsView matrix;
   double* vectors[2];
@@ -42,7 +42,7 @@ struct Steps {
     double* const next = after(state.step + 1);
     const bool signs = signs_only;
     bool moving = false;
-    bellman_sweep(matrix, x, maximise, {0, matrix.rows}, share, [&](Id row, double value) {
+    bellman_sweep(matrix, Previous<double>{x}, maximise, {0, matrix.rows}, share, [&](Id row, double value) {
       if (value > 0) value = signs ? 1 : greater(value, kLeastPositive);
       moving |= value != x[row];
       next[row] = value;
@@ -66,14 +66,15 @@ Estimate estimate_rows(const Analysis& analysis, const System& system, const Ans
   Estimate estimate{Buffer<double>(analysis.exec, Index{system.rows.states} + 1)};
   estimate.values.write(system.rows.states, 1);
   const double tiny = analysis.question.settings.tiny();
-  estimate.relative = maximum(
-      analysis.exec, answer.values.size(),
-      [=, row = system.row_of_state.view(), bounds = answer.values.view(), out = estimate.values.view()] SQUALL_DEVICE(Index state) {
-        if (row[state] == kNone) return 0.0;
-        const double middle = (bounds[state].lower + bounds[state].upper) / 2;
-        out[row[state]] = middle;
-        return greater(bounds[state].upper - middle, middle - bounds[state].lower) / (middle + tiny) * (1 + 4 * kRounding);
-      });
+  estimate.relative = maximum(analysis.exec, answer.values.size(),
+                              [=, row = system.row_of_state.view(), bounds = answer.values.view(),
+                               out = estimate.values.view()] SQUALL_DEVICE(Index state) {
+                                if (row[state] == kNone) return 0.0;
+                                const double middle = (bounds[state].lower + bounds[state].upper) / 2;
+                                out[row[state]] = middle;
+                                return greater(bounds[state].upper - middle, middle - bounds[state].lower) /
+                                       (middle + tiny) * (1 + 4 * kRounding);
+                              });
   estimate.absolute = estimate.relative * tiny;
   return estimate;
 }
@@ -95,19 +96,21 @@ void settle_fixed(Executor& exec, const Stretch& stretch, Answer& answer) {
 }
 
 Buffer<Id> best_choices(const Analysis& analysis, const System& system, const double* x) {
-  return tabulate<Id>(analysis.exec, analysis.graph.states(),
-                      [=, model = analysis.graph.model.view(), rows = system.rows.view(), row = system.row_of_state.view(),
-                       constant = system.constant.view(), origin = system.origin.view(),
-                       maximise = analysis.question.maximise] SQUALL_DEVICE(Index state) {
-                        if (row[state] == kNone) return model.choice_start(state);
-                        return origin[best_choice(rows, constant, row[state], maximise, [&](Id next) { return x[next]; })];
-                      });
+  return tabulate<Id>(
+      analysis.exec, analysis.graph.states(),
+      [=, model = analysis.graph.model.view(), rows = system.rows.view(), row = system.row_of_state.view(),
+       constant = system.constant.view(), origin = system.origin.view(),
+       maximise = analysis.question.maximise] SQUALL_DEVICE(Index state) {
+        if (row[state] == kNone) return model.choice_start(state);
+        return origin[best_choice(rows, constant, row[state], maximise, [&](Id next) { return x[next]; })];
+      });
 }
 
 /// The moving states of a CTMC whose value will be above 0, however short the time.
 Set gaining_states(const Analysis& analysis, const Stretch& stretch, const Answer& answer) {
   Executor& exec = analysis.exec;
-  Set sources = tabulate<Flag>(exec, answer.values.size(), [values = answer.values.view()] SQUALL_DEVICE(Index s) { return values[s].upper > 0; });
+  Set sources = tabulate<Flag>(exec, answer.values.size(),
+                               [values = answer.values.view()] SQUALL_DEVICE(Index s) { return values[s].upper > 0; });
   if (stretch.rewards != nullptr) sources = set_union(exec, sources, earning_choices(exec, *stretch.rewards));
   return intersection(exec, can_reach(exec, analysis.graph, sources, stretch.moving), stretch.moving);
 }
@@ -142,10 +145,12 @@ void go_back_steps(const Analysis& analysis, const Stretch& stretch, Answer& ans
   } else {
     exec.run(steps, {0, count, 0});
   }
-  const double error = question.qualitative ? 0 : std::expm1(length * segments.error + x.relative + reward_error(stretch));
+  const double error =
+      question.qualitative ? 0 : std::expm1(length * segments.error + x.relative + reward_error(stretch));
   const double absolute = question.qualitative ? 0 : x.absolute + 2 * length * kLeastPositive;
   for_each(exec, analysis.graph.states(),
-           [=, row = system.row_of_state.view(), values = answer.values.view(), last = steps.after(count)] SQUALL_DEVICE(Index state) {
+           [=, row = system.row_of_state.view(), values = answer.values.view(),
+            last = steps.after(count)] SQUALL_DEVICE(Index state) {
              if (row[state] == kNone) return;
              const double value = last[row[state]];
              values[state] = value == 0 ? Bounds{0, 0} : widened({value, value}, error, absolute);
@@ -169,7 +174,9 @@ void go_back_time(const Analysis& analysis, const Stretch& stretch, Answer& answ
   enter_stage(exec, "restructure");
   Recipe recipe = recipe_of(analysis, stretch, moving);
   recipe.loops = Loops::Uniformise;
-  const double fastest = maximum(exec, model.states, [=, view = model.view()] SQUALL_DEVICE(Index s) { return moves[s] != 0 ? view.moving_weight(s) : 0; });
+  const double fastest = maximum(exec, model.states, [=, view = model.view()] SQUALL_DEVICE(Index s) {
+    return moves[s] != 0 ? view.moving_weight(s) : 0;
+  });
   recipe.uniform_rate = fastest == 0 ? 1 / stretch.length.value : kRateHeadroom * fastest;
   System system = make_system(exec, model, recipe);
   system.rows.error *= 1 / (kRateHeadroom - 1) / 2 + 1;  // The loop is a difference, of a rate and one sum of weights.
@@ -194,7 +201,8 @@ void go_back_time(const Analysis& analysis, const Stretch& stretch, Answer& answ
     const Buffer<Bounds> series = uniformised_sum(exec, segments, leaks, start, weights, wanted_rows.view(), settings);
     const double error = (cumulative ? reward_error(stretch) : end.relative) + 2 * kRounding;
     for_each(exec, model.states,
-             [=, part = series.view(), values = answer.values.view(), absolute = cumulative ? 0 : end.absolute] SQUALL_DEVICE(Index state) {
+             [=, part = series.view(), values = answer.values.view(),
+              absolute = cumulative ? 0 : end.absolute] SQUALL_DEVICE(Index state) {
                if (row[state] == kNone) return;
                const Bounds more = widened(part[row[state]], error, absolute);
                values[state] = {values[state].lower + more.lower, values[state].upper + more.upper};

@@ -32,7 +32,9 @@ Set positive_states(const Analysis& analysis, const Rewards& rewards, const EndC
 Buffer<Bounds> gains_at_a_glance(const Analysis& analysis, const Rewards& rewards, const EndComponents& ends,
                                  const Set& positive, Answer& answer) {
   const ChoicesView model = analysis.graph.model.view();
-  Buffer<Bounds> gains = tabulate<Bounds>(analysis.exec, model.states, [] SQUALL_DEVICE(Index) { return Bounds{kInfinity, 0}; });
+  Buffer<Bounds> gains = tabulate<Bounds>(analysis.exec, model.states, [] SQUALL_DEVICE(Index) {
+    return Bounds{kInfinity, 0};
+  });
   for_each(analysis.exec, model.states,
            [=, component = ends.component.view(), leaving = ends.leaving.view(), reward = rewards.values.view(),
             gain = gains.view(), maximise = analysis.question.maximise, open = positive.view(),
@@ -40,18 +42,20 @@ Buffer<Bounds> gains_at_a_glance(const Analysis& analysis, const Rewards& reward
              if (component[state] == kNone) return;
              Id best = kNone;
              for (const Id choice : model.choices_of(state)) {
-               if (leaving[choice] == 0 && (best == kNone || (reward[choice] > reward[best]) == maximise)) best = choice;
+               if (leaving[choice] == 0 && (best == kNone || (reward[choice] > reward[best]) == maximise))
+                 best = choice;
              }
              if (!strategy.empty() && open[state] != 0) strategy[state] = best;
-             const Word bits = bits_of(open[state] != 0 ? reward[best] : 0);
-             atomic_min(reinterpret_cast<Word&>(gain[component[state]].lower), bits);
-             atomic_max(reinterpret_cast<Word&>(gain[component[state]].upper), bits);
+             const double earned = open[state] != 0 ? reward[best] : 0;
+             atomic_min(gain[component[state]].lower, earned);
+             atomic_max(gain[component[state]].upper, earned);
            });
   return gains;
 }
 
 /// Narrows `gain` for the components whose bounds differ.
-void iterate_gains(const Analysis& analysis, const Rewards& rewards, const EndComponents& ends, Span<Bounds> gain, Answer& answer) {
+void iterate_gains(const Analysis& analysis, const Rewards& rewards, const EndComponents& ends, Span<Bounds> gain,
+                   Answer& answer) {
   Executor& exec = analysis.exec;
   const Choices& model = analysis.graph.model;
   const auto component = ends.component.view();
@@ -73,20 +77,23 @@ void iterate_gains(const Analysis& analysis, const Rewards& rewards, const EndCo
                                      .with_origin = analysis.question.with_strategy});
   const auto row = system.row_of_state.view();
   Buffer<double> durations(exec, system.rows.states);
-  for_each(exec, model.states, [=, view = model.view(), duration = durations.view(), rates = analysis.rates] SQUALL_DEVICE(Index state) {
-    if (row[state] == kNone) return;
-    duration[row[state]] = chain ? (rates ? 1 : view.total_weight(state)) / view.moving_weight(state) : 1;
-  });
+  for_each(exec, model.states,
+           [=, view = model.view(), duration = durations.view(), rates = analysis.rates] SQUALL_DEVICE(Index state) {
+             if (row[state] == kNone) return;
+             duration[row[state]] = chain ? (rates ? 1 : view.total_weight(state)) / view.moving_weight(state) : 1;
+           });
   SolveSettings settings = analysis.question.settings;
   settings.precision /= 2;
   const Gains found = long_run_gains(exec, system, durations.view(), analysis.question.maximise, settings);
-  for_each(exec, found.gain.size(), [=, root = system.layer_number.view(), own = found.gain.view()] SQUALL_DEVICE(Index i) {
-    gain[root[i]] = {own[i].lower, lesser(own[i].upper, gain[root[i]].upper)};
-  });
+  for_each(exec, found.gain.size(),
+           [=, root = system.layer_number.view(), own = found.gain.view()] SQUALL_DEVICE(Index i) {
+             gain[root[i]] = {own[i].lower, lesser(own[i].upper, gain[root[i]].upper)};
+           });
   const auto strategy = answer.strategy.afterwards.view();
-  for_each(exec, strategy.size, [=, origin = system.origin.view(), choice = found.choice.view()] SQUALL_DEVICE(Index state) {
-    if (row[state] != kNone) strategy[state] = origin[choice[row[state]]];
-  });
+  for_each(exec, strategy.size,
+           [=, origin = system.origin.view(), choice = found.choice.view()] SQUALL_DEVICE(Index state) {
+             if (row[state] != kNone) strategy[state] = origin[choice[row[state]]];
+           });
   if (found.precise || !chain) return;
   const Buffer<Id> stubborn = tabulate<Id>(exec, model.states, [=, tiny = settings.tiny()] SQUALL_DEVICE(Index s) {
     return row[s] != kNone && relative_gap(gain[component[s]], tiny) > settings.precision ? component[s] : kNone;
@@ -118,7 +125,8 @@ Answer long_run_reward(const Analysis& analysis, const Rewards& rewards) {
   const double tiny = analysis.question.settings.tiny();
   double shortfall = 0;
   if (ends.count == 1) {  // Every run ends there.
-    const auto root = static_cast<Id>(maximum(exec, states, [=] SQUALL_DEVICE(Index s) { return component[s] == s ? s : 0; }));
+    const auto root = static_cast<Id>(
+        maximum(exec, states, [=] SQUALL_DEVICE(Index s) { return component[s] == s ? component[s] : 0; }));
     for_each(exec, states, [=] SQUALL_DEVICE(Index s) { values[s] = gain[root]; });
   } else {
     const Buffer<double> stay = tabulate<double>(exec, states, [=] SQUALL_DEVICE(Index s) { return gain[s].upper; });

@@ -10,13 +10,13 @@
 namespace squall::kernels {
 
 enum class Quantity {
-  Next,               ///< The probability that the next state is in `goal`.
-  Until,              ///< The probability of being in `goal` at some time in [from, to], and in `allowed` before.
-  ReachReward,        ///< The expected reward until `goal`; infinite if that may be missed.
-  TotalReward,        ///< The expected reward for all time.
-  CumulativeReward,   ///< The expected reward up to `to`.
-  InstantReward,      ///< The expected state reward at `to`.
-  LongRunReward,      ///< The expected reward for each step or unit of time, in the long run.
+  Next,              ///< The probability that the next state is in `goal`.
+  Until,             ///< The probability of being in `goal` at some time in [from, to], and in `allowed` before.
+  ReachReward,       ///< The expected reward until `goal`; infinite if that may be missed.
+  TotalReward,       ///< The expected reward for all time.
+  CumulativeReward,  ///< The expected reward up to `to`.
+  InstantReward,     ///< The expected state reward at `to`.
+  LongRunReward,     ///< The expected reward for each step or unit of time, in the long run.
 };
 
 struct Question {

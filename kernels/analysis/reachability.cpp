@@ -27,7 +27,8 @@ Answer reachability(const Analysis& analysis) {
   }
 
   Set blocked;
-  const Set possible = seek_goal ? can_reach(exec, graph, goal, allowed) : unavoidable(analysis, goal, allowed, blocked);
+  const Set possible =
+      seek_goal ? can_reach(exec, graph, goal, allowed) : unavoidable(analysis, goal, allowed, blocked);
   if (question.qualitative && !question.complement) return start_answer(analysis, &possible);
   const Set never = complement(exec, possible);
   Answer answer = start_answer(analysis, question.complement ? &never : nullptr);
@@ -48,7 +49,8 @@ Answer reachability(const Analysis& analysis) {
     enter_stage(exec, "mec");
     ends = end_components(exec, graph, unknown, analysis.no_choices());
   }
-  solve_unknowns(analysis, unknown, {.one = (question.complement ? never : sure).view()}, ends.count == 0 ? nullptr : &ends, 0, answer);
+  solve_unknowns(analysis, unknown, {.one = (question.complement ? never : sure).view()},
+                 ends.count == 0 ? nullptr : &ends, 0, answer);
   return answer;
 }
 

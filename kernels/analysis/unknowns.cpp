@@ -10,26 +10,29 @@ namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
 /// A strategy that is greedy for the lower bounds of a maximum, or the upper bounds of a minimum, attains those bounds.
-void choose(const Analysis& analysis, const System& system, Span<const Bounds> x, const EndComponents* ends, Answer& answer) {
+void choose(const Analysis& analysis, const System& system, Span<const Bounds> x, const EndComponents* ends,
+            Answer& answer) {
   Executor& exec = analysis.exec;
   const ChoicesView model = analysis.graph.model.view();
   const bool maximise = analysis.question.maximise;
-  const Buffer<Id> chosen = tabulate<Id>(
-      exec, system.rows.states,
-      [=, rows = system.rows.view(), constant = system.constant.view(), origin = system.origin.view()] SQUALL_DEVICE(Index row) {
-        return origin[best_choice(rows, constant, row, maximise, [&](Id next) { return maximise ? x[next].lower : x[next].upper; })];
-      });
+  const Buffer<Id> chosen = tabulate<Id>(exec, system.rows.states,
+                                         [=, rows = system.rows.view(), constant = system.constant.view(),
+                                          origin = system.origin.view()] SQUALL_DEVICE(Index row) {
+                                           return origin[best_choice(rows, constant, row, maximise, [&](Id next) {
+                                             return maximise ? x[next].lower : x[next].upper;
+                                           })];
+                                         });
   Set others(exec, model.states);
-  const Set owners = tabulate<Flag>(
-      exec, model.states,
-      [=, row = system.row_of_state.view(), choice = chosen.view(), strategy = answer.strategy.afterwards.view(),
-       other = others.view()] SQUALL_DEVICE(Index state) {
-        const Id taken = row[state] == kNone ? kNone : choice[row[state]];
-        const bool owns = model.choices_of(state).contains(taken);
-        if (owns) strategy[state] = taken;
-        other[state] = taken != kNone && !owns;
-        return owns;
-      });
+  const Set owners =
+      tabulate<Flag>(exec, model.states,
+                     [=, row = system.row_of_state.view(), choice = chosen.view(),
+                      strategy = answer.strategy.afterwards.view(), other = others.view()] SQUALL_DEVICE(Index state) {
+                       const Id taken = row[state] == kNone ? kNone : choice[row[state]];
+                       const bool owns = model.choices_of(state).contains(taken);
+                       if (owns) strategy[state] = taken;
+                       other[state] = taken != kNone && !owns;
+                       return owns;
+                     });
   if (ends != nullptr) steer(analysis, others, owners, ends->leaving, answer);
 }
 
@@ -63,21 +66,23 @@ Answer start_answer(const Analysis& analysis, const Set* set) {
     return !in.empty() && in[s] != 0 ? Bounds{1, 1} : Bounds{0, 0};
   })};
   if (analysis.question.with_strategy) {
-    answer.strategy.afterwards = tabulate<Id>(analysis.exec, model.states, [=] SQUALL_DEVICE(Index s) { return model.choice_start(s); });
+    answer.strategy.afterwards =
+        tabulate<Id>(analysis.exec, model.states, [=] SQUALL_DEVICE(Index s) { return model.choice_start(s); });
   }
   return answer;
 }
 
 void take_open_choices(const Analysis& analysis, const Set& states, const Set& blocked, Answer& answer) {
   const auto strategy = answer.strategy.afterwards.view();
-  for_each(analysis.exec, strategy.size,
-           [=, model = analysis.graph.model.view(), in = states.view(), closed = blocked.view()] SQUALL_DEVICE(Index state) {
-             for (const Id choice : in[state] != 0 ? model.choices_of(state) : Range<Id>{}) {
-               if (closed[choice] != 0) continue;
-               strategy[state] = choice;
-               break;
-             }
-           });
+  for_each(
+      analysis.exec, strategy.size,
+      [=, model = analysis.graph.model.view(), in = states.view(), closed = blocked.view()] SQUALL_DEVICE(Index state) {
+        for (const Id choice : in[state] != 0 ? model.choices_of(state) : Range<Id>{}) {
+          if (closed[choice] != 0) continue;
+          strategy[state] = choice;
+          break;
+        }
+      });
 }
 
 void steer(const Analysis& analysis, const Set& states, const Set& goal, const Set& leaving, Answer& answer) {
@@ -106,7 +111,8 @@ void solve_unknowns(const Analysis& analysis, const Set& unknown, Recipe recipe,
              [=, given = recipe.blocked, out = blocked.view(), component = ends->component.view(),
               leaving = ends->leaving.view()] SQUALL_DEVICE(Index state) {
                for (const Id choice : model.choices_of(state)) {
-                 out[choice] = (!given.empty() && given[choice] != 0) || (component[state] != kNone && leaving[choice] == 0);
+                 out[choice] =
+                     (!given.empty() && given[choice] != 0) || (component[state] != kNone && leaving[choice] == 0);
                }
              });
     recipe.blocked = blocked.view();
@@ -121,7 +127,8 @@ void solve_unknowns(const Analysis& analysis, const Set& unknown, Recipe recipe,
   const System system = make_system(exec, analysis.graph.model, recipe);
   layers.layer = {};
 
-  const Buffer<Bounds> solution = solve_system(exec, system, question.maximise, layers.largest_component, question.settings);
+  const Buffer<Bounds> solution =
+      solve_system(exec, system, question.maximise, layers.largest_component, question.settings);
   const auto x = solution.view();
   for_each(exec, open.size, [=, row = system.row_of_state.view()] SQUALL_DEVICE(Index state) {
     if (row[state] != kNone) values[state] = widened(x[row[state]], input_error + kRounding);

@@ -24,8 +24,8 @@ Answer start_answer(const Analysis& analysis, const Set* set = nullptr);
 /// Gives the `states` an exact value.
 void settle(Executor& exec, const Set& states, double value, Answer& answer);
 
-/// Whether most weight among the states leads to higher numbers. Values flow against the edges, so sweeps in place should
-/// then run backward.
+/// Whether most weight among the states leads to higher numbers. Values flow against the edges, so sweeps in place
+/// should then run backward.
 bool mostly_upward(Executor& exec, const ChoicesView& model, Span<const Flag> unknown);
 
 /// Lets each of the `states` take a choice that is not `blocked`, if there is a strategy to fill.

@@ -32,7 +32,9 @@ class Buffer {
   Buffer() = default;
   /// Leaves the elements unset.
   Buffer(Memory& memory, Index size)
-      : memory_(&memory), data_(size == 0 ? nullptr : static_cast<T*>(memory.allocate(size * sizeof(T)))), size_(size) {}
+      : memory_(&memory),
+        data_(size == 0 ? nullptr : static_cast<T*>(memory.allocate(size * sizeof(T)))),
+        size_(size) {}
   Buffer(Memory& memory, const std::vector<T>& values) : Buffer(memory, values.size()) {
     if (size_ != 0) memory.upload(data_, values.data(), size_ * sizeof(T));
   }

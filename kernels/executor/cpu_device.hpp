@@ -30,7 +30,7 @@ void publish(T& cell, T value) {
   std::atomic_ref(cell).store(value, std::memory_order_release);
 }
 
-// Each of these returns what the cell held before.
+// Each of these returns what the cell held before. A double in atomic_max or atomic_min must not be negative.
 
 template <class T>
 T atomic_add(T& cell, T amount) {

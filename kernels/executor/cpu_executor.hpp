@@ -1,7 +1,7 @@
 #pragma once
 
 #include "kernels/executor/buffer.hpp"
-#include "kernels/executor/cpu_device.hpp"
+#include "kernels/executor/cpu_team.hpp"
 #include "kernels/executor/monitor.hpp"
 
 namespace squall::kernels::cpu {
@@ -20,19 +20,18 @@ class Executor final : public Memory {
   void download(void* to_host, const void* from, std::size_t bytes) override { copy(to_host, from, bytes); }
 
   Monitor& monitor() { return monitor_; }
+  /// How many small items a round needs to keep every thread busy.
+  [[nodiscard]] Id saturation() const { return 2048 * threads_; }
   /// Returns when every kernel has finished.
   void wait() {}
 
   /// Calls `kernel(share)` with shares that cover [0, count). `grain` items are worth waking a thread for.
   template <class Kernel>
   void for_shares(Index count, const Kernel& kernel, Index grain = 4096) {
-    if (threads_ == 1 || count < 2 * grain) return kernel(Share{0, count});
-    const Index shares = lesser(count / grain, kSharesPerThread * threads_);
-    const Index size = divide_up(count, shares);
+    const Index shares = shares_for(count, grain);
+    if (shares == 1) return kernel(Share{0, count});
 #pragma omp parallel for schedule(dynamic) num_threads(threads_)
-    for (Index share = 0; share < shares; ++share) {
-      kernel(Share{lesser(count, share * size), lesser(count, (share + 1) * size)});
-    }
+    for (Index share = 0; share < shares; ++share) kernel(Team::share_of(count, share, shares));
   }
 
   /// Runs the rounds of a `Loop` until it has no more work, without returning to the host between them. A Loop has:
@@ -43,16 +42,26 @@ class Executor final : public Memory {
   ///   `kGrain`                as for for_shares.
   template <class Loop>
   typename Loop::State run(const Loop& loop, typename Loop::State state) {
-    Index unpolled = 0;
-    while (const Index width = loop.width(state)) {
-      for_shares(
-          width, [&](Share share) { loop.round(state, share); }, Loop::kGrain);
-      loop.advance(state);
-      unpolled += width;
-      if (unpolled > kItemsPerPoll) {
-        monitor_.poll();
-        unpolled = 0;
+    const auto round = [&](Share share) { loop.round(state, share); };
+    Index width = loop.width(state);
+    // Returns when it is time to poll, or if there is no team when one is needed.
+    const auto run_some = [&](Team* team) {
+      for (Index work = 0; width != 0 && work < kItemsPerPoll; width = loop.width(state)) {
+        const Index shares = shares_for(width, Loop::kGrain);
+        if (shares == 1) {
+          round(Share{0, width});
+        } else if (team != nullptr) {
+          team->share_out(width, shares, std::cref(round));
+        } else {
+          return;
+        }
+        loop.advance(state);
+        work += width + kItemsPerRound;
       }
+    };
+    while (width != 0) {
+      shares_for(width, Loop::kGrain) == 1 ? run_some(nullptr) : Team::lead(threads_, run_some);
+      monitor_.poll();
     }
     return state;
   }
@@ -64,7 +73,12 @@ class Executor final : public Memory {
 
  private:
   static constexpr Index kSharesPerThread = 8;
-  static constexpr Index kItemsPerPoll = 1 << 14;
+  static constexpr Index kItemsPerPoll = 1 << 20;
+  static constexpr Index kItemsPerRound = 16;
+
+  [[nodiscard]] Index shares_for(Index count, Index grain) const {
+    return threads_ == 1 || count < 2 * grain ? 1 : lesser(count / grain, kSharesPerThread * threads_);
+  }
 
   /// Calls `kernel(part, range)` for `parts` equal parts of [0, count).
   template <class Kernel>

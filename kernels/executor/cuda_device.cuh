@@ -116,13 +116,20 @@ __device__ void merge_sum(T& total, T own) {
 __device__ inline Word bits_of(double value) { return static_cast<Word>(__double_as_longlong(value)); }
 __device__ inline double double_of(Word bits) { return __longlong_as_double(static_cast<long long>(bits)); }
 
-// Positive doubles are ordered as their bits are.
+// Doubles that are not negative are ordered as their bits are.
+__device__ inline void atomic_max(double& cell, double value) {
+  atomic_max(reinterpret_cast<Word&>(cell), bits_of(value));
+}
+__device__ inline void atomic_min(double& cell, double value) {
+  atomic_min(reinterpret_cast<Word&>(cell), bits_of(value));
+}
+
 __device__ inline void merge_max(double& total, double own) {
   if (!__any_sync(kWholeWarp, own > 0)) return;
   for (Id distance = kWarp / 2; distance != 0; distance /= 2) {
     own = fmax(own, __shfl_xor_sync(kWholeWarp, own, distance));
   }
-  if (lane() == 0) atomic_max(reinterpret_cast<Word&>(total), bits_of(own));
+  if (lane() == 0) atomic_max(total, own);
 }
 
 __device__ inline void prefetch(const void* address) { asm volatile("prefetch.global.L2 [%0];" ::"l"(address)); }

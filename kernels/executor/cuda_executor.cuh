@@ -32,6 +32,7 @@ class Executor final : public Memory {
   void download(void* to_host, const void* from, std::size_t bytes) override;
 
   Monitor& monitor() { return monitor_; }
+  [[nodiscard]] Id saturation() const { return 2 * kLoopBlock * processors_; }
   void wait();
 
   template <class Kernel>

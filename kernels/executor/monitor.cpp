@@ -22,7 +22,7 @@ void Monitor::poll() {
   polled_ = now;
   if (!callback_(progress_)) {
     throw Cancelled("error: cancelled in the " + std::string(progress_.stage) + " stage, with " +
-                 std::to_string(progress_.states) + " states found");
+                    std::to_string(progress_.states) + " states found");
   }
 }
 

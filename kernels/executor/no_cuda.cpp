@@ -7,6 +7,8 @@ namespace squall::kernels::gpu {
 
 std::optional<std::string> obstacle() { return "this build has no CUDA support"; }
 
-std::unique_ptr<Engine> make_engine(Monitor& /*monitor*/, int /*threads*/) { throw InvalidInput(obstacle().value_or("")); }
+std::unique_ptr<Engine> make_engine(Monitor& /*monitor*/, int /*threads*/) {
+  throw InvalidInput(obstacle().value_or(""));
+}
 
 }  // namespace squall::kernels::gpu

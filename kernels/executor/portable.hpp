@@ -68,7 +68,9 @@ struct Span {
   [[nodiscard]] SQUALL_HD bool empty() const { return size == 0; }
   [[nodiscard]] SQUALL_HD Span slice(Index first, Index count) const { return {data + first, count}; }
   template <std::same_as<const T> Constant>
-  SQUALL_HD operator Span<Constant>() const { return {data, size}; }
+  SQUALL_HD operator Span<Constant>() const {
+    return {data, size};
+  }
 };
 
 /// The half-open range of positions that a loop visits.

@@ -33,7 +33,8 @@ struct RewardOfState {
     Findings findings;
     Successors<Shape> successors(program, &states[state * program.words], participants, findings);
     const Ball own = reward(successors, state_entry, findings.fault);
-    const Range<Id> choices = by_state ? Range<Id>{static_cast<Id>(state), static_cast<Id>(state + 1)} : model.choices_of(state);
+    const Range<Id> choices =
+        by_state ? Range<Id>{static_cast<Id>(state), static_cast<Id>(state + 1)} : model.choices_of(state);
     double error = 0;
     const auto store = [&](Id choice, Ball value) {
       out[choice] = value.value;
@@ -63,14 +64,15 @@ struct RewardOfState {
 Set satisfying(Executor& exec, const StateSpace& space, Id words, const std::vector<Instruction>& code) {
   const Buffer<Instruction> instructions(exec, code);
   Buffer<FaultReport> report = blank_report(exec);
-  Set result = tabulate<Flag>(
-      exec, space.choices.states,
-      [=, first = instructions.view().data, states = space.states.view(), filed = report.view()] SQUALL_DEVICE(Index state) {
-        Fault fault;
-        const bool holds = evaluate(first, 0, WordsAt{&states[state * words]}, fault).integer != 0;
-        if (fault) filed[0].file(fault, static_cast<Id>(state));
-        return holds;
-      });
+  Set result = tabulate<Flag>(exec, space.choices.states,
+                              [=, first = instructions.view().data, states = space.states.view(),
+                               filed = report.view()] SQUALL_DEVICE(Index state) {
+                                Fault fault;
+                                const bool holds =
+                                    evaluate(first, 0, WordsAt{&states[state * words]}, fault).integer != 0;
+                                if (fault) filed[0].file(fault, static_cast<Id>(state));
+                                return holds;
+                              });
   report.read(0).throw_if_filed(space.states, words);
   return result;
 }

@@ -25,7 +25,9 @@ SQUALL_HD inline Ball ball_of(std::int64_t integer) {
 }
 
 SQUALL_HD inline bool is_zero(Ball a) { return fabs(a.value) <= a.error; }
-SQUALL_HD inline bool same(Ball a, Ball b) { return a.value == b.value || fabs(a.value - b.value) <= a.error + b.error; }
+SQUALL_HD inline bool same(Ball a, Ball b) {
+  return a.value == b.value || fabs(a.value - b.value) <= a.error + b.error;
+}
 SQUALL_HD inline bool below(Ball a, Ball b) { return a.value < b.value && !same(a, b); }
 
 SQUALL_HD inline Ball operator-(Ball a) { return {-a.value, a.error}; }

@@ -28,8 +28,8 @@ Numbering number_states(Executor& exec, const Program& program, const StateTable
   }
   if (words > 1) {
     const auto position = result.position.view();
-    result.states = tabulate<Word>(
-        exec, count * words, [=] SQUALL_DEVICE(Index i) { return table.state(position[i / words])[i % words]; });
+    result.states = tabulate<Word>(exec, count * words,
+                                   [=] SQUALL_DEVICE(Index i) { return table.state(position[i / words])[i % words]; });
   }
   result.number_at_slot = Buffer<Id>(exec, table.slots.size);
   const auto number_at_slot = result.number_at_slot.view();
@@ -114,7 +114,8 @@ double merge_targets(Executor& exec, Choices& rows) {
   const auto raw_weights = rows.weights.view();
   const double most_joined = maximum(exec, rows.choices(), [=] SQUALL_DEVICE(Index choice) {
     const Range<Index> entries = raw.entries_of(choice);
-    begin[choice] = merge_row(&raw_targets[entries.first], &raw_weights[entries.first], static_cast<Id>(entries.size()));
+    begin[choice] =
+        merge_row(&raw_targets[entries.first], &raw_weights[entries.first], static_cast<Id>(entries.size()));
     return static_cast<double>(entries.size() - begin[choice]);
   });
   if (most_joined == 0) return 0;
@@ -151,19 +152,20 @@ Choices build_rows(Executor& exec, const LoadedProgram& program, const Search& f
         exec, rows.states, [=] SQUALL_DEVICE(Index i) { return greater<Id>(sizes[position[i]].choices, 1); });
     const Index choices = total_of(first_choice);
     if (choices >= kNone) throw GaveUp("error: the model has more than 2^32 choices");
-    rows.first_choice =
-        tabulate<Id>(exec, first_choice.size(), [wide = first_choice.view()] SQUALL_DEVICE(Index i) { return wide[i]; });
+    rows.first_choice = tabulate<Id>(exec, first_choice.size(),
+                                     [wide = first_choice.view()] SQUALL_DEVICE(Index i) { return wide[i]; });
     rows.first_entry = Buffer<Index>(exec, choices + 1);
     rows.first_entry.write(choices, entries);
   }
   rows.targets = Buffer<Id>(exec, entries);
   rows.weights = Buffer<double>(exec, entries);
-  exec.for_shares(rows.states,
-                  FillRows<Shape>{program.view, table, numbering.number_at_slot.view(),
-                                  numbering.states.view().slice(Index{states.first} * words, Index{rows.states} * words),
-                                  rows.first_choice.view(), first_entry_of_state.view(), rows.first_entry.view(),
-                                  rows.targets.view(), rows.weights.view()},
-                  256);
+  exec.for_shares(
+      rows.states,
+      FillRows<Shape>{program.view, table, numbering.number_at_slot.view(),
+                      numbering.states.view().slice(Index{states.first} * words, Index{rows.states} * words),
+                      rows.first_choice.view(), first_entry_of_state.view(), rows.first_entry.view(),
+                      rows.targets.view(), rows.weights.view()},
+      256);
   if (rows.deterministic()) rows.first_entry = std::move(first_entry_of_state);
   first_entry_of_state = {};
   const double additions = merge_targets(exec, rows);
@@ -184,10 +186,10 @@ StateSpace build_as(Executor& exec, const LoadedProgram& program, Search& found)
   const auto sizes = found.row_sizes.view();
   const Index initial = program.host.initial_states.size() / program.host.words;
   space.initial = tabulate<Flag>(exec, count, [=] SQUALL_DEVICE(Index s) { return position[s] < initial; });
-  space.deadlocked = found.size.deadlocks == 0 ? Set::zeros(exec, count)
-                                               : tabulate<Flag>(exec, count, [=] SQUALL_DEVICE(Index s) {
-                                                   return sizes[position[s]].choices == 0;
-                                                 });
+  space.deadlocked =
+      found.size.deadlocks == 0
+          ? Set::zeros(exec, count)
+          : tabulate<Flag>(exec, count, [=] SQUALL_DEVICE(Index s) { return sizes[position[s]].choices == 0; });
   space.states = std::move(numbering.states);
   space.search_order = std::move(numbering.position);
   return space;

@@ -75,8 +75,8 @@ class Collector {
   [[nodiscard]] SQUALL_DEVICE bool forgot() const { return forgot_; }
 
  private:
-  SQUALL_DEVICE SQUALL_NOINLINE static void insert_all(const StateTable<Shape> table, Index capacity, SearchState& state,
-                                                       Word* keys, Id used) {
+  SQUALL_DEVICE SQUALL_NOINLINE static void insert_all(const StateTable<Shape> table, Index capacity,
+                                                       SearchState& state, Word* keys, Id used) {
     if (atomic_load(state.full) != 0) return;
     Id added = 0;
     bool full = false;
@@ -182,7 +182,10 @@ struct ExpandLevels {
 
 /// Growing costs a GPU little memory while the table is small, and a round trip to the driver each time.
 Index grown(Index capacity) {
-  const Index factor = !kOnGpu ? (capacity < (1 << 16) ? 4 : 2) : capacity < (1 << 24) ? 16 : capacity < (1 << 28) ? 4 : 2;
+  const Index factor = !kOnGpu                ? (capacity < (1 << 16) ? 4 : 2)
+                       : capacity < (1 << 24) ? 16
+                       : capacity < (1 << 28) ? 4
+                                              : 2;
   return lesser(capacity * factor, kMostStates);
 }
 
@@ -215,7 +218,8 @@ Search search_as(Executor& exec, const LoadedProgram& program, bool size_rows, c
     exec.monitor().set_states(state.found);
     state.report.throw_if_filed(result.states, words);
     if (state.full == 0) break;
-    if (capacity == kMostStates) throw GaveUp("error: the model has more than " + std::to_string(kMostStates) + " states");
+    if (capacity == kMostStates)
+      throw GaveUp("error: the model has more than " + std::to_string(kMostStates) + " states");
     if (outgrown && outgrown(state.found, state.level_end - state.level_begin)) throw OutgrewCpu{};
   }
   result.size = {state.found, state.total.choices, state.total.transitions, state.total.deadlocks};

@@ -135,6 +135,9 @@ class Successors {
     }
   }
 
+  /// The commands of the current move.
+  [[nodiscard]] SQUALL_DEVICE Span<const Participant> participants() const { return {participants_, count_}; }
+
   /// Checks the weights of the current move's commands.
   SQUALL_DEVICE void check_move() {
     for (Id i = 0; i < count_; ++i) {
@@ -239,8 +242,8 @@ class Successors {
     }
     for (const Id i : branch.assignments) {
       const Assignment& assignment = program_.assignments[i];
-      const std::int64_t base =
-          assignment.code == kNone ? read(source_, assignment.source) : value_of(program_.code.data, assignment.code).integer;
+      const std::int64_t base = assignment.code == kNone ? read(source_, assignment.source)
+                                                         : value_of(program_.code.data, assignment.code).integer;
       Word field = static_cast<Word>(base) + static_cast<Word>(assignment.addend);
       if (field > assignment.span) {
         const auto value = static_cast<std::int64_t>(field + static_cast<Word>(assignment.low));

@@ -52,7 +52,8 @@ Set can_reach(Executor& exec, const Graph& graph, const Set& goal, const Set& al
   Set result = tabulate<Flag>(exec, graph.states(), [=] SQUALL_DEVICE(Index s) { return in_goal[s] >= is_allowed[s]; });
   const auto settled = result.view();
   spread(exec, AddPredecessors{graph.backward(blocked), settled, witness}, graph.states(), members(exec, goal));
-  for_each(exec, graph.states(), [=] SQUALL_DEVICE(Index s) { settled[s] = settled[s] != 0 && in_goal[s] + is_allowed[s] != 0; });
+  for_each(exec, graph.states(),
+           [=] SQUALL_DEVICE(Index s) { settled[s] = settled[s] != 0 && in_goal[s] + is_allowed[s] != 0; });
   return result;
 }
 
@@ -73,8 +74,8 @@ Set cannot_avoid(Executor& exec, const Graph& graph, const Set& goal, const Set&
     return open;
   });
   const auto open = open_choices.view();
-  const Buffer<Id> seeds = select(
-      exec, graph.states(), [=] SQUALL_DEVICE(Index s) { return in_goal[s] < is_allowed[s] && open[s] == 0; });
+  const Buffer<Id> seeds =
+      select(exec, graph.states(), [=] SQUALL_DEVICE(Index s) { return in_goal[s] < is_allowed[s] && open[s] == 0; });
   spread(exec, BlockPredecessors{graph.backward(), blocking, open}, graph.states(), seeds);
   return tabulate<Flag>(exec, graph.states(),
                         [=] SQUALL_DEVICE(Index s) { return in_goal[s] != 0 || (is_allowed[s] != 0 && open[s] == 0); });

@@ -67,18 +67,21 @@ Members list_members(Executor& exec, const Buffer<Id>& components) {
   Members result{select(exec, component.size,
                         [=] SQUALL_DEVICE(Index s) { return component[s] != kNone && several[component[s]] != 0; }),
                  Buffer<Id>::nones(exec, component.size), Buffer<Id>(exec, component.size)};
-  Buffer<Word> keys = tabulate<Word>(exec, result.states.size(),
-                                     [=, states = result.states.view()] SQUALL_DEVICE(Index i) { return component[states[i]]; });
+  Buffer<Word> keys =
+      tabulate<Word>(exec, result.states.size(),
+                     [=, states = result.states.view()] SQUALL_DEVICE(Index i) { return component[states[i]]; });
   exec.sort_pairs(keys, result.states, bits_below(component.size));
-  for_each(exec, keys.size(), [root = keys.view(), start = result.start.view(), end = result.end.view()] SQUALL_DEVICE(Index i) {
-    if (i == 0 || root[i - 1] != root[i]) start[root[i]] = static_cast<Id>(i);
-    if (i + 1 == root.size || root[i + 1] != root[i]) end[root[i]] = static_cast<Id>(i + 1);
-  });
+  for_each(exec, keys.size(),
+           [root = keys.view(), start = result.start.view(), end = result.end.view()] SQUALL_DEVICE(Index i) {
+             if (i == 0 || root[i - 1] != root[i]) start[root[i]] = static_cast<Id>(i);
+             if (i + 1 == root.size || root[i + 1] != root[i]) end[root[i]] = static_cast<Id>(i + 1);
+           });
   return result;
 }
 
 /// States on or above a cycle that `components` does not cover keep the layer kNone.
-Layers peel(Executor& exec, const Graph& graph, const Set& within, const Buffer<Id>& components, const Members& members) {
+Layers peel(Executor& exec, const Graph& graph, const Set& within, const Buffer<Id>& components,
+            const Members& members) {
   const Id states = graph.states();
   const ChoicesView model = graph.model.view();
   Layers result{Buffer<Id>::nones(exec, states)};

@@ -113,7 +113,8 @@ Id spread(Executor& exec, const Visitor& visitor, Index capacity, const Buffer<I
     state.deferred = deferred_seeds.size();
     exec.copy(room.data + 2 * capacity, deferred_seeds.view().data, deferred_seeds.size() * sizeof(Id));
   }
-  return exec.run(Spread<Visitor>{visitor, room.slice(0, 3 * capacity), room.slice(3 * capacity, capacity)}, state).level;
+  return exec.run(Spread<Visitor>{visitor, room.slice(0, 3 * capacity), room.slice(3 * capacity, capacity)}, state)
+      .level;
 }
 
 }  // namespace squall::kernels::SQUALL_BACKEND

@@ -1,10 +1,15 @@
 // The Bellman step that every iterative method shares. On a deterministic system it is the matrix-vector product.
 #pragma once
 
+#include <cstddef>
+
 #include "kernels/matrix/lanes.hpp"
 #include "kernels/matrix/segments.hpp"
 
 namespace squall::kernels::SQUALL_BACKEND {
+
+/// Rows worth waking a CPU thread for.
+inline constexpr Index kSweepGrain = 1024;
 
 /// The number of items in a round that sweeps `rows`. On the GPU these are whole warps, aligned with the segments.
 SQUALL_HD inline Index sweep_width(const SegmentsView& matrix, Range<Id> rows) {
@@ -14,16 +19,52 @@ SQUALL_HD inline Index sweep_width(const SegmentsView& matrix, Range<Id> rows) {
          kStreamsPerSegment;
 }
 
+/// A Gauss-Seidel sweep takes its rows in parts, a round each. This is the part that starts at row `first`.
+/// `least` rows keep every thread busy.
+SQUALL_HD inline Range<Id> part_from(Id first, Range<Id> rows, Id least) {
+  const Id size = greater(least, rows.size() / 64);
+  return {first, rows.last - first < 2 * size ? rows.last : first + size};
+}
+
+/// Two vectors in one array, which sweeps write by turns. Each ends with the factor for the constants.
+inline Buffer<Bounds> make_vector_pair(Executor& exec, Index rows, Bounds factor) {
+  auto both = Buffer<Bounds>::zeros(exec, 2 * (rows + 1));
+  both.write(rows, factor);
+  both.write(2 * rows + 1, factor);
+  return both;
+}
+
+/// The vector that a Jacobi sweep reads. `Cell` is double or Bounds.
+template <class Cell>
+struct Previous {
+  const Cell* values;
+  [[nodiscard]] SQUALL_DEVICE const Cell& at(Id column, Range<Id> /*own*/) const { return values[column]; }
+};
+
+/// The vectors that a Gauss-Seidel sweep reads. It takes a fresh value only where one is sure to be there: from an
+/// earlier part, or from the rows that this thread has just done. So threads never race, and a sweep is the same map
+/// every time, which extrapolation depends on.
+struct Newest {
+  const Bounds* old;
+  std::ptrdiff_t fresh;  ///< How far the fresh vector lies from the old one, in the same array.
+  Id part_first;
+  [[nodiscard]] SQUALL_DEVICE const Bounds& at(Id column, Range<Id> own) const {
+    const bool earlier = column < part_first;
+    const bool mine = !kOnGpu && column - own.first < own.size();
+    return old[column + (fresh & -static_cast<std::ptrdiff_t>(earlier | mine))];  // A branch would be mispredicted.
+  }
+};
+
 namespace detail {
 
-/// `Cell` is double or Bounds.
-template <class Cell, Coding kCoding, bool kChoices>
+template <class Source, Coding kCoding, bool kChoices>
 struct RowReader {
-  using Value = decltype(load(Cell{}));
+  using Value = decltype(load(Source{}.at(0, {})));
 
   SegmentsView matrix;
-  const Cell* x;
+  Source x;
   bool maximise;
+  Id own_first = 0;
 
   /// What a row with no entries, or no choices, is worth.
   [[nodiscard]] SQUALL_DEVICE Value neutral() const {
@@ -48,23 +89,19 @@ struct RowReader {
       } else {
         value = matrix.values[kCoding == Coding::Coded ? matrix.codes[slot] : slot];
       }
-      partial = partial + (kChoices ? fabs(value) : value) * load(x[column]);
-      if constexpr (kChoices) {
-        const bool ends = (bits_of(value) >> 63) != 0;
-        best = join(best, choose(ends, partial, neutral()));
-        partial = choose(ends, Value{}, partial);
-      }
+      partial = partial + (kChoices ? fabs(value) : value) * load(x.at(column, {own_first, row}));
+      if constexpr (kChoices) end_choice_if(value, maximise, partial, best);
     }
     return kChoices ? best : partial;
   }
 
   /// Part of a choice that stayed in the System: every `step`-th entry from the `first`.
-  [[nodiscard]] SQUALL_DEVICE Value choice_part(Id choice, Id first, Id step) const {
+  [[nodiscard]] SQUALL_DEVICE Value choice_part(Id row, Id choice, Id first, Id step) const {
     const Range<Index> entries = matrix.system.entries_of(choice);
-    Value partial = (first == 0 ? matrix.constant[choice] : 0.0) * load(x[matrix.rows]);
+    Value partial = (first == 0 ? matrix.constant[choice] : 0.0) * load(x.at(matrix.rows, {}));
     SQUALL_UNROLL
     for (Index entry = entries.first + first; entry < entries.last; entry += step) {
-      partial = partial + matrix.system.weights[entry] * load(x[matrix.system.targets[entry]]);
+      partial = partial + matrix.system.weights[entry] * load(x.at(matrix.system.targets[entry], {own_first, row}));
     }
     return partial;
   }
@@ -74,7 +111,7 @@ struct RowReader {
     const Range<Id> choices = matrix.system.choices_of(row);
     Value best = neutral();
     for (Id choice = choices.first + first; choice < choices.last; choice += step) {
-      best = join(best, choice_part(choice, 0, 1));
+      best = join(best, choice_part(row, choice, 0, 1));
     }
     return best;
   }
@@ -90,7 +127,7 @@ struct RowReader {
       return best;
     }
     for (const Id choice : choices) {
-      Value part = choice_part(choice, lane(), kWarp);
+      Value part = choice_part(row, choice, lane(), kWarp);
       for (Id distance = kWarp / 2; distance != 0; distance /= 2) part = part + from_lane(part, distance);
       best = join(best, part);
     }
@@ -115,15 +152,16 @@ struct RowReader {
           if (lane() == owner) value = shared;
         }
       }
-      if (inside && half == 0) update(row, stored(value));
+      if (inside && half == 0) update(row, value);
     }
   }
 #else
   template <class Update>
-  SQUALL_INLINE void sweep(Range<Id> rows, Share share, const Update& update) const {
+  SQUALL_INLINE void sweep(Range<Id> rows, Share share, const Update& update) {
     const Range<Id> own{static_cast<Id>(rows.first + share.first), static_cast<Id>(rows.first + share.last)};
+    own_first = own.first;
     if (matrix.row_bits == 0) {
-      for (const Id row : own) update(row, stored(stream(row, {matrix.first_slot[row], matrix.first_slot[row + 1]}, 1)));
+      for (const Id row : own) update(row, stream(row, {matrix.first_slot[row], matrix.first_slot[row + 1]}, 1));
       return;
     }
     for (const Id row : own) {
@@ -131,19 +169,19 @@ struct RowReader {
       for (Id half = 0; half < matrix.streams_per_row(); ++half) {
         value = join(value, stream(row, matrix.slots_of(row, half), kStreamsPerSegment));
       }
-      update(row, stored(value));
+      update(row, value);
     }
   }
 #endif
 };
 
-template <Coding kCoding, class Cell, class Update>
-SQUALL_DEVICE SQUALL_INLINE void sweep_coded(const SegmentsView& matrix, const Cell* x, bool maximise, Range<Id> rows,
+template <Coding kCoding, class Source, class Update>
+SQUALL_DEVICE SQUALL_INLINE void sweep_coded(const SegmentsView& matrix, Source x, bool maximise, Range<Id> rows,
                                              Share share, const Update& update) {
   if (matrix.system.first_choice.empty()) {
-    RowReader<Cell, kCoding, false>{matrix, x, maximise}.sweep(rows, share, update);
+    RowReader<Source, kCoding, false>{matrix, x, maximise}.sweep(rows, share, update);
   } else {
-    RowReader<Cell, kCoding, true>{matrix, x, maximise}.sweep(rows, share, update);
+    RowReader<Source, kCoding, true>{matrix, x, maximise}.sweep(rows, share, update);
   }
 }
 
@@ -151,11 +189,13 @@ SQUALL_DEVICE SQUALL_INLINE void sweep_coded(const SegmentsView& matrix, const C
 
 /// Calls `update(row, value)` with the Bellman value of each row in this thread's share of sweep_width(matrix, rows).
 /// `x` has one more element than there are rows, by which the constants are multiplied.
-template <class Cell, class Update>
-SQUALL_DEVICE SQUALL_INLINE void bellman_sweep(const SegmentsView& matrix, const Cell* x, bool maximise, Range<Id> rows,
+template <class Source, class Update>
+SQUALL_DEVICE SQUALL_INLINE void bellman_sweep(const SegmentsView& matrix, Source x, bool maximise, Range<Id> rows,
                                                Share share, const Update& update) {
-  if (matrix.coding == Coding::Packed) return detail::sweep_coded<Coding::Packed>(matrix, x, maximise, rows, share, update);
-  if (matrix.coding == Coding::Coded) return detail::sweep_coded<Coding::Coded>(matrix, x, maximise, rows, share, update);
+  if (matrix.coding == Coding::Packed)
+    return detail::sweep_coded<Coding::Packed>(matrix, x, maximise, rows, share, update);
+  if (matrix.coding == Coding::Coded)
+    return detail::sweep_coded<Coding::Coded>(matrix, x, maximise, rows, share, update);
   detail::sweep_coded<Coding::Wide>(matrix, x, maximise, rows, share, update);
 }
 

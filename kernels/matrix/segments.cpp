@@ -169,12 +169,13 @@ Segments make_segments(Executor& exec, const System& system, Layout layout, Codi
   result.columns = Buffer<Id>(exec, slots);
   result.codes = Buffer<std::uint16_t>(exec, matrix.coding == Coding::Coded ? slots : 0);
   result.values = Buffer<double>(exec, matrix.coding == Coding::Wide ? slots : distinct);
-  const Buffer<Index> code_at_slot =
-      offsets_of(exec, values.slots.size, [=] SQUALL_DEVICE(Index slot) { return values.slots[slot] != ValueSet::kFree; });
+  const Buffer<Index> code_at_slot = offsets_of(
+      exec, values.slots.size, [=] SQUALL_DEVICE(Index slot) { return values.slots[slot] != ValueSet::kFree; });
   if (matrix.coding != Coding::Wide) {
-    for_each(exec, values.slots.size, [=, code = code_at_slot.view(), table = result.values.view()] SQUALL_DEVICE(Index slot) {
-      if (values.slots[slot] != ValueSet::kFree) table[code[slot]] = double_of(values.slots[slot]);
-    });
+    for_each(exec, values.slots.size,
+             [=, code = code_at_slot.view(), table = result.values.view()] SQUALL_DEVICE(Index slot) {
+               if (values.slots[slot] != ValueSet::kFree) table[code[slot]] = double_of(values.slots[slot]);
+             });
   }
   fill_segments(exec, result, values, code_at_slot.view());
   matrix.columns = result.columns.view();

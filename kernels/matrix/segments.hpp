@@ -1,9 +1,9 @@
 // A System restructured for sweeping.
 //
 // Each row is a stream of (column, value) entries. Its constant is an entry in the column after the last row, where the
-// vector holds 1, and a value's sign marks the end of a choice. A segment interleaves 32 streams, so that the loads of a
-// warp coalesce: those of 32 rows, or the two halves of 16. Rows too long for their segment stay in the System, where a
-// whole warp reads each. In the CSR layout a segment is a single row.
+// vector holds 1, and a value's sign marks the end of a choice. A segment interleaves 32 streams, so that the loads of
+// a warp coalesce: those of 32 rows, or the two halves of 16. Rows too long for their segment stay in the System, where
+// a whole warp reads each. In the CSR layout a segment is a single row.
 #pragma once
 
 #include <squall/options.hpp>

@@ -182,9 +182,10 @@ System make_system(Executor& exec, const Choices& model, const Recipe& recipe) {
   const Index entries = total_of(offsets.first_entry);
   system.rows.states = rows;
   if (choices != rows) {
-    system.rows.first_choice = tabulate<Id>(exec, Index{rows} + 1, [=, first = offsets.first_choice.view()] SQUALL_DEVICE(Index row) {
-      return first[row < rows ? start[row] : states.size];
-    });
+    system.rows.first_choice =
+        tabulate<Id>(exec, Index{rows} + 1, [=, first = offsets.first_choice.view()] SQUALL_DEVICE(Index row) {
+          return first[row < rows ? start[row] : states.size];
+        });
   }
   system.rows.first_entry = Buffer<Index>(exec, choices + 1);
   system.rows.first_entry.write(choices, entries);
@@ -198,11 +199,13 @@ System make_system(Executor& exec, const Choices& model, const Recipe& recipe) {
   system.rows.error = std::expm1(2 * model.error + (longest + 1) * kRounding);
 
   const Buffer<Id> layer_starts = select(exec, rows, [=] SQUALL_DEVICE(Index row) {
-    return row == 0 || (!recipe.layer.empty() && recipe.layer[states[start[row]]] != recipe.layer[states[start[row - 1]]]);
+    return row == 0 ||
+           (!recipe.layer.empty() && recipe.layer[states[start[row]]] != recipe.layer[states[start[row - 1]]]);
   });
-  system.layer_number = tabulate<Id>(exec, layer_starts.size(), [=, first = layer_starts.view()] SQUALL_DEVICE(Index i) {
-    return recipe.layer.empty() ? 0 : recipe.layer[states[start[first[i]]]];
-  });
+  system.layer_number =
+      tabulate<Id>(exec, layer_starts.size(), [=, first = layer_starts.view()] SQUALL_DEVICE(Index i) {
+        return recipe.layer.empty() ? 0 : recipe.layer[states[start[first[i]]]];
+      });
   system.first_row = Buffer<Id>(exec, layer_starts.size() + 1);
   exec.copy(system.first_row.view().data, layer_starts.view().data, layer_starts.size() * sizeof(Id));
   system.first_row.write(layer_starts.size(), rows);

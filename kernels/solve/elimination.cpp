@@ -1,9 +1,9 @@
 // Sparse state elimination without subtraction (Grassmann, Taksar and Heyman 1985). Each round removes a set of cheap
 // rows of which no two are neighbours, so a chain of n rows takes about log n rounds.
 //
-// Why the error bound holds: by the matrix-tree theorem a value is a quotient of two sums of products, each with at most
-// one number from each row of the component. So changing n rows by a fraction e changes it by about 2ne at most, and
-// each round is exact but for such a change.
+// Why the error bound holds: by the matrix-tree theorem a value is a quotient of two sums of products, each with at
+// most one number from each row of the component. So changing n rows by a fraction e changes it by about 2ne at most,
+// and each round is exact but for such a change.
 #include "kernels/solve/elimination.hpp"
 
 #include <vector>
@@ -116,7 +116,8 @@ Index normalise_pivots(Executor& exec, const RowsView& rows, Span<const Id> plac
     WideReal diagonal = side.leak;
     for (const Index entry : rows.entries(i)) diagonal = diagonal + rows.weights[entry];
     for (const Index entry : rows.entries(i)) rows.weights[entry] = rows.weights[entry] / diagonal;
-    sides[rows.names[i]] = {side.leak / diagonal, side.lower / diagonal, side.upper / diagonal, side.exposure / diagonal};
+    sides[rows.names[i]] = {side.leak / diagonal, side.lower / diagonal, side.upper / diagonal,
+                            side.exposure / diagonal};
     return stuck;
   });
 }
@@ -166,7 +167,8 @@ std::optional<Rows> rewrite(Executor& exec, const RowsView& rows, Span<const Id>
 
 }  // namespace
 
-std::optional<PolicyValue> eliminate(Executor& exec, const LayerProblem& problem, Span<const Id> policy, double& budget) {
+std::optional<PolicyValue> eliminate(Executor& exec, const LayerProblem& problem, Span<const Id> policy,
+                                     double& budget) {
   const Index size = policy.size;
   Buffer<Sides> all_sides(exec, size);
   const auto sides = all_sides.view();
@@ -187,19 +189,25 @@ std::optional<PolicyValue> eliminate(Executor& exec, const LayerProblem& problem
     const double longest = maximum(exec, rows.names.size, [=] SQUALL_DEVICE(Index i) { return rows.length[i]; });
     error += perturbation(rows.names.size, (longest + 2) * kRounding);
     if (auto pivots = rewrite(exec, rows, place.view(), sides, true, kInfinity)) removed.push_back(std::move(*pivots));
-    remaining = rewrite(exec, rows, place.view(), sides, false, lesser(budget, most_entries));
+    remaining = rewrite(exec, rows, place.view(), sides, false, lesser(greater(budget, 0.0), most_entries));
     if (!remaining) return std::nullopt;
-    budget -= static_cast<double>(remaining->columns.size() + remaining->names.size());
+    // One thread merges each row, and a lone GPU thread is slow.
+    budget -= kRoundCost * (1 + (kOnGpu ? longest / 64 : 0)) +
+              static_cast<double>(remaining->columns.size() + remaining->names.size());
     exec.monitor().poll();
   }
   for (auto pivots = removed.rbegin(); pivots != removed.rend(); ++pivots) {
     for_each(exec, pivots->names.size(), [=, rows = pivots->view()] SQUALL_DEVICE(Index i) {
-      for (const Index entry : rows.entries(i)) sides[rows.names[i]].add(rows.weights[entry], sides[rows.columns[entry]]);
+      for (const Index entry : rows.entries(i))
+        sides[rows.names[i]].add(rows.weights[entry], sides[rows.columns[entry]]);
     });
   }
-  return PolicyValue{
-      tabulate<Bounds>(exec, size, [=] SQUALL_DEVICE(Index i) { return Bounds{sides[i].lower.narrow(), sides[i].upper.narrow()}; }),
-      tabulate<double>(exec, size, [=] SQUALL_DEVICE(Index i) { return sides[i].exposure.narrow(); }), std::expm1(error)};
+  return PolicyValue{tabulate<Bounds>(exec, size,
+                                      [=] SQUALL_DEVICE(Index i) {
+                                        return Bounds{sides[i].lower.narrow(), sides[i].upper.narrow()};
+                                      }),
+                     tabulate<double>(exec, size, [=] SQUALL_DEVICE(Index i) { return sides[i].exposure.narrow(); }),
+                     std::expm1(error)};
 }
 
 }  // namespace squall::kernels::SQUALL_BACKEND

@@ -28,8 +28,12 @@ struct PolicyValue {
   double error = 0;
 };
 
+/// What a round of elimination costs whatever its size, in entries written. A GPU spends it on launches and waits.
+inline constexpr double kRoundCost = kOnGpu ? 5e5 : 1500;
+
 /// Solves the chain in which each row takes the choice `policy[row - rows.first]`, however stiff it is.
-/// Takes the entries that it writes from `budget`, and gives up if that runs out.
-std::optional<PolicyValue> eliminate(Executor& exec, const LayerProblem& problem, Span<const Id> policy, double& budget);
+/// Takes its cost, in entries written, from `budget`, and gives up if that runs out.
+std::optional<PolicyValue> eliminate(Executor& exec, const LayerProblem& problem, Span<const Id> policy,
+                                     double& budget);
 
 }  // namespace squall::kernels::SQUALL_BACKEND

@@ -4,11 +4,12 @@
 
 namespace squall::kernels::SQUALL_BACKEND {
 
-/// Guesses where an iteration is heading from a few evenly spaced iterates: reduced rank extrapolation (Eddy 1979), which
-/// cancels the slowest modes of the error. It needs nothing of the iteration, so it serves in-place sweeps and MDPs too.
+/// Guesses where an iteration is heading from a few evenly spaced iterates: reduced rank extrapolation (Eddy 1979),
+/// which cancels the slowest modes of the error. It needs nothing of the iteration, so it serves in-place sweeps and
+/// MDPs too.
 class Extrapolation {
  public:
-  static constexpr int kSteps = 6;
+  static constexpr int kSteps = 8;
 
   struct Metric {
     double upper_share;  ///< How much the second lane counts, beside the first.
@@ -19,6 +20,9 @@ class Extrapolation {
 
   /// Records an iterate. Once it has enough, it replaces `x` by its guess, starts again from that, and returns true.
   bool record(Executor& exec, Span<Bounds> x);
+  /// How many sweeps to leave between iterates. It grows, so that if extrapolating does no good the sweeps still
+  /// converge between two guesses. Short periods divide it, which makes the modes of a periodic chain coincide.
+  static Index spacing_after(Index sweeps) { return 12 * (1 + sweeps / 288); }
   void reset() { recorded_ = 0; }
 
  private:

@@ -2,7 +2,6 @@
 // the work that the sweeps have cost so far. Whichever suits the layer wins, at a bounded price for the other.
 #include "kernels/solve/fixed_point.hpp"
 
-#include <cstdio>
 #include "kernels/solve/extrapolation.hpp"
 #include "kernels/solve/layer_sweeps.hpp"
 
@@ -10,9 +9,10 @@ namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
 /// For each entry that elimination may write, the sweeps must have read this many.
-constexpr double kSweptPerEliminated = 128;
-/// Elimination may always write this many entries, which is enough for any small component.
-constexpr double kFreeEntries = 1e5;
+constexpr double kSweptPerEliminated = 96;
+/// Elimination may always take this many rounds, which is enough for a small component.
+constexpr double kFreeRounds = 64;
+constexpr Index kSweepsBeforeElimination = kOnGpu ? 512 : 128;
 
 double largest_gap(Executor& exec, Span<const Bounds> x, double tiny) {
   return maximum(exec, x.size, [=] SQUALL_DEVICE(Index i) { return relative_gap(x[i], tiny); });
@@ -21,7 +21,12 @@ double largest_gap(Executor& exec, Span<const Bounds> x, double tiny) {
 class SlowLayer {
  public:
   SlowLayer(Executor& exec, const System& system, const LayerSweeps& sweeps, Id largest_component, bool extrapolate)
-      : exec_(exec), system_(system), sweeps_(sweeps), largest_component_(largest_component), extrapolate_(extrapolate), extrapolation_({.upper_share = 1, .tiny = sweeps.tiny, .floor = 0}) {}
+      : exec_(exec),
+        system_(system),
+        sweeps_(sweeps),
+        largest_component_(largest_component),
+        extrapolate_(extrapolate),
+        extrapolation_({.upper_share = 1, .tiny = sweeps.tiny, .floor = 0}) {}
 
   void help(SweepState& state) {
     if (state.next_layer != layer_) meet(state);
@@ -29,7 +34,7 @@ class SlowLayer {
     const Span<Bounds> x{sweeps_.vectors[state.current], system_.rows.states};
     state.phase = Phase::Sweep;
     if (coarse ? !refined_ : state.sweeps >= eliminate_at_) {
-      eliminate_at_ = 4 * state.sweeps;
+      eliminate_at_ = 3 * state.sweeps;
       refined_ = coarse;
       if (try_elimination(state, x, coarse ? 16 : 1)) return;
     }
@@ -44,9 +49,8 @@ class SlowLayer {
     }
     if (state.margin != margin_) extrapolation_.reset();
     margin_ = state.margin;
-    // The spacing grows, so if extrapolating does no good the sweeps still converge between two guesses.
     if (extrapolation_.record(exec_, x.slice(state.rows.first, state.rows.size())) || spacing_ == 0) {
-      spacing_ = greater<Index>(8, state.sweeps / 24);
+      spacing_ = Extrapolation::spacing_after(state.sweeps);
     }
     state.pause_at = state.sweeps + spacing_;
   }
@@ -55,17 +59,22 @@ class SlowLayer {
   void meet(const SweepState& state) {
     layer_ = state.next_layer;
     const Choices& rows = system_.rows;
-    const auto entry = [&](Id row) { return rows.first_entry.read(rows.deterministic() ? row : rows.first_choice.read(row)); };
-    entries_ = static_cast<double>(entry(state.rows.last) - entry(state.rows.first) + state.rows.size());
-    eliminate_at_ = extrapolate_ ? 128 : 0;
+    const auto choice = [&](Id row) { return rows.deterministic() ? row : rows.first_choice.read(row); };
+    const Range<Id> choices{choice(state.rows.first), choice(state.rows.last)};
+    const auto entries =
+        static_cast<double>(rows.first_entry.read(choices.last) - rows.first_entry.read(choices.first));
+    sweep_cost_ = greater(entries + state.rows.size(), kOnGpu ? 4 * kRoundCost : 0);
+    policy_size_ = (entries / choices.size() + 1) * state.rows.size();
+    eliminate_at_ = extrapolate_ ? kSweepsBeforeElimination : 0;
     spacing_ = 0;
     refined_ = false;
     extrapolation_.reset();
   }
 
   bool try_elimination(SweepState& state, Span<Bounds> x, double effort) {
-    const double budget = effort * (kFreeEntries + static_cast<double>(state.sweeps) * entries_ / kSweptPerEliminated);
-    if (budget < 4 * entries_) return false;
+    const double budget =
+        effort * (kFreeRounds * kRoundCost + static_cast<double>(state.sweeps) * sweep_cost_ / kSweptPerEliminated);
+    if (budget < 3 * policy_size_) return false;
     const Span<Bounds> own = x.slice(state.rows.first, state.rows.size());
     const std::size_t bytes = own.size * sizeof(Bounds);
     Buffer<Bounds> before(exec_, own.size);
@@ -78,14 +87,18 @@ class SlowLayer {
       return false;
     }
     extrapolation_.reset();
+    if (attempt == Attempt::Advanced) {  // Sweeps carry each better choice further than a round of improvement does.
+      eliminate_at_ = state.sweeps + state.sweeps / 2;
+      state.pause_at = state.sweeps + 1;
+      return true;
+    }
     if (attempt == Attempt::Guessed) {
       state.margin = margin;
       state.pause_at = state.sweeps + 16;
       LayerSweeps::begin_check(state);
       return true;
     }
-    Bounds* const other = sweeps_.vectors[state.current ^ 1] + state.rows.first;
-    if (other != own.data) exec_.copy(other, own.data, bytes);
+    exec_.copy(sweeps_.vectors[state.current ^ 1] + state.rows.first, own.data, bytes);
     state.spent = greater(state.spent, largest_gap(exec_, own, sweeps_.tiny));
     state.phase = Phase::Begin;
     return true;
@@ -98,7 +111,8 @@ class SlowLayer {
   bool extrapolate_;
   Extrapolation extrapolation_;
   Id layer_ = kNone;
-  double entries_ = 0;
+  double sweep_cost_ = 0;
+  double policy_size_ = 0;
   Index eliminate_at_ = 0;
   Index spacing_ = 0;
   double margin_ = 0;
@@ -112,14 +126,16 @@ Buffer<Bounds> solve_system(Executor& exec, const System& system, bool maximise,
   const Segments segments = make_segments(exec, system, settings.layout);
   enter_stage(exec, "solve");
   const Id rows = system.rows.states;
-  auto x = Buffer<Bounds>::zeros(exec, Index{rows} + 1);
-  x.write(rows, {1, 1});
-  Buffer<Bounds> second = settings.method == Method::Jacobi ? x.clone() : Buffer<Bounds>();
+  Buffer<Bounds> x = make_vector_pair(exec, rows, {1, 1});
   const bool automatic = settings.method == Method::Auto;
+  // Jacobi sweeps keep symmetric choices exactly tied, which extrapolation and policy iteration both gain much from.
+  const bool gauss_seidel = automatic ? system.rows.deterministic() : settings.method == Method::GaussSeidel;
   const LayerSweeps sweeps{segments.view,
                            system.first_row.view(),
                            system.layer_number.view(),
-                           {x.view().data, (second.empty() ? x : second).view().data},
+                           {x.view().data, x.view().data + rows + 1},
+                           gauss_seidel,
+                           exec.saturation(),
                            maximise,
                            segments.error,
                            settings.precision,
@@ -127,10 +143,9 @@ Buffer<Bounds> solve_system(Executor& exec, const System& system, bool maximise,
                            automatic ? 40U : 1U << 16};  // A method asked for by name is helped only as a last resort.
   SlowLayer slow(exec, system, sweeps, largest_component, automatic);
   SweepState state;
-  state.cyclic_layers_left = static_cast<Id>(
-      sum(exec, sweeps.layer_number.size, [number = sweeps.layer_number] SQUALL_DEVICE(Index i) { return number[i] % 2; }));
+  state.cyclic_layers_left = static_cast<Id>(sum(
+      exec, sweeps.layer_number.size, [number = sweeps.layer_number] SQUALL_DEVICE(Index i) { return number[i] % 2; }));
   for (state = exec.run(sweeps, state); state.phase != Phase::Done; state = exec.run(sweeps, state)) {
-    if (getenv("SQ_TRACE")) fprintf(stderr, "layer %u rows %u sweeps %llu margin %g gap %g allow %g phase %d\n", state.next_layer, state.rows.size(), state.sweeps, state.margin, state.gap, state.allowance, int(state.phase));
     slow.help(state);
     exec.monitor().poll();
   }

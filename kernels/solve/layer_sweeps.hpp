@@ -1,9 +1,9 @@
 // The loop that solves a System layer by layer, and decides on the device when each is done.
 //
-// A layer of single rows takes one sweep, rounded outward. A layer with cycles is iterated, with each lower value lowered
-// and each upper value raised by a small margin at every step. Nothing is assumed of those iterates. A check sweep then
-// tests F(lower) >= lower and F(upper) <= upper, with rounding against it. F is monotone and iterating it from anywhere
-// converges to the solution, so the solution lies between two such vectors.
+// A layer of single rows takes one sweep, rounded outward. A layer with cycles is iterated, with each lower value
+// lowered and each upper value raised by a small margin at every step. Nothing is assumed of those iterates. A check
+// sweep then tests F(lower) >= lower and F(upper) <= upper, with rounding against it. F is monotone and iterating it
+// from anywhere converges to the solution, so the solution lies between two such vectors.
 #pragma once
 
 #include "kernels/matrix/bellman.hpp"
@@ -27,6 +27,7 @@ struct SweepState {
   Phase phase = Phase::Begin;
   Id next_layer = 0;
   Range<Id> rows{};
+  Id swept = 0;  ///< The rows of the layer that this sweep has done.
   Id cyclic_layers_left = 0;
   Id current = 0;  ///< The vector that holds the newest values.
   Id moving = 0;
@@ -42,20 +43,27 @@ struct SweepState {
 
 struct LayerSweeps {
   using State = SweepState;
-  static constexpr Index kGrain = 1024;
+  static constexpr Index kGrain = kSweepGrain;
 
   SegmentsView matrix;
   Span<const Id> first_row;
   Span<const Id> layer_number;
-  Bounds* vectors[2];  ///< The same twice for sweeps in place.
+  Bounds* vectors[2];
+  bool gauss_seidel;
+  Id saturation;
   bool maximise;
   double error;
   double precision;
   double tiny;
   Index first_pause;
 
+  [[nodiscard]] SQUALL_DEVICE Range<Id> part(const State& state) const {
+    return gauss_seidel && state.phase == Phase::Sweep
+               ? part_from(state.rows.first + state.swept, state.rows, saturation)
+               : state.rows;
+  }
   [[nodiscard]] SQUALL_DEVICE Index width(const State& state) const {
-    return state.phase >= Phase::Done ? 0 : state.phase == Phase::Begin ? 1 : sweep_width(matrix, state.rows);
+    return state.phase >= Phase::Done ? 0 : state.phase == Phase::Begin ? 1 : sweep_width(matrix, part(state));
   }
 
   SQUALL_DEVICE void round(State& state, Share share) const {
@@ -66,25 +74,31 @@ struct LayerSweeps {
     const double margin = state.margin;
     const double step_error = error;
     const double floor = tiny;
+    const Pair stretch{1 - margin, 1 + margin};
+    const Pair shift{-margin * floor, margin * floor};
     bool unsettled = false;
     double gap = 0;
-    bellman_sweep(matrix, x, maximise, state.rows, share, [&](Id row, Bounds value) {
+    const Range<Id> rows = part(state);
+    const Newest source{x, gauss_seidel && phase == Phase::Sweep ? other - x : 0, rows.first};
+    Pair excess{};
+    bellman_sweep(matrix, source, maximise, rows, share, [&](Id row, Pair value) {
       if (phase == Phase::Sweep) {
-        const Bounds old = x[row];
-        const Bounds next = widened(value, margin, margin * floor);
+        const Pair next = most(Pair{}, value * stretch + shift);
+        const Pair change = next + -1.0 * load(x[row]);
         // Once nothing moves by half the margin, the check will pass.
-        unsettled |= greater(fabs(next.lower - old.lower), fabs(next.upper - old.upper)) > margin / 2 * (next.upper + floor);
-        other[row] = next;
+        excess = most(excess, most(change, -1.0 * change) + (-margin / 2) * (next + floor));
+        store(other[row], next);
       } else if (phase == Phase::Direct) {
-        x[row] = other[row] = widened(value, step_error);
+        x[row] = other[row] = widened(bounds_in(value), step_error);
       } else {
         const Bounds old = x[row];
-        const Bounds next = widened(value, step_error);
+        const Bounds next = widened(bounds_in(value), step_error);
         unsettled |= !(next.lower >= old.lower && next.upper <= old.upper);
         gap = greater(gap, relative_gap(old, floor));
-        if (other != x) other[row] = old;
+        other[row] = old;
       }
     });
+    unsettled |= bounds_in(excess).lower > 0 || bounds_in(excess).upper > 0;
     Id& verdict = phase == Phase::Sweep ? state.moving : state.violated;
     if (unsettled && atomic_load(verdict) == 0) atomic_store(verdict, Id{1});
     if (phase == Phase::Check) merge_max(state.gap, gap);
@@ -92,6 +106,8 @@ struct LayerSweeps {
 
   SQUALL_DEVICE void advance(State& state) const {
     if (state.phase == Phase::Sweep) {
+      state.swept = (state.swept + part(state).size()) % state.rows.size();
+      if (state.swept != 0) return;
       state.current ^= 1;
       if (++state.sweeps >= state.check_at || state.moving == 0) {
         begin_check(state);

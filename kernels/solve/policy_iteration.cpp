@@ -1,6 +1,6 @@
-// If every other choice is surely no better than a policy's, the policy's value is the answer. Otherwise some choices tie,
-// and each bound is guessed apart: as the optimum when every step gains, or loses, a small fraction of its value. That
-// leaves the slack that the inductive check needs.
+// If every other choice is surely no better than a policy's, the policy's value is the answer. Otherwise some choices
+// tie, and each bound is guessed apart: as the optimum when every step gains, or loses, a small fraction of its value.
+// That leaves the slack that the inductive check needs.
 #include "kernels/solve/policy_iteration.hpp"
 
 #include <squall/error.hpp>
@@ -9,6 +9,8 @@
 
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
+
+constexpr double kEvaluations = 4;
 
 struct Layer {
   ChoicesView system;
@@ -53,17 +55,18 @@ bool surely_optimal(Executor& exec, const Layer& layer, const LayerProblem& prob
   const double doubt = 2 * solved.error + problem.step_error;
   const auto value = solved.value.view();
   return doubt < 0.5 && sum(exec, layer.rows.size(), [=, x = problem.x] SQUALL_DEVICE(Index i) {
-    Id rivals = 0;
-    for (const Id choice : layer.system.choices_of(layer.rows.first + i)) {
-      if (choice == layer.policy[i]) continue;
-      const Bounds other = layer.value_of_choice(
-          choice, [&](Id row) { return layer.rows.contains(row) ? value[row - layer.rows.first] : x[row]; });
-      const Bounds low = layer.maximise ? other : value[i];
-      const Bounds high = layer.maximise ? value[i] : other;
-      rivals += !(low.lower <= high.lower * (1 - doubt) && low.upper <= high.upper * (1 - doubt));
-    }
-    return rivals;
-  }) == 0;
+                          Id rivals = 0;
+                          for (const Id choice : layer.system.choices_of(layer.rows.first + i)) {
+                            if (choice == layer.policy[i]) continue;
+                            const Bounds other = layer.value_of_choice(choice, [&](Id row) {
+                              return layer.rows.contains(row) ? value[row - layer.rows.first] : x[row];
+                            });
+                            const Bounds low = layer.maximise ? other : value[i];
+                            const Bounds high = layer.maximise ? value[i] : other;
+                            rivals += !(low.lower <= high.lower * (1 - doubt) && low.upper <= high.upper * (1 - doubt));
+                          }
+                          return rivals;
+                        }) == 0;
 }
 
 }  // namespace
@@ -74,25 +77,31 @@ Attempt iterate_policies(Executor& exec, const LayerProblem& problem, bool maxim
   const Range<Id> rows = problem.rows;
   const Span<Bounds> x = problem.x;
   const double tiny = problem.tiny;
-  Buffer<Id> policy = tabulate<Id>(exec, rows.size(), [=] SQUALL_DEVICE(Index i) { return system.choice_start(rows.first + i); });
+  Buffer<Id> policy =
+      tabulate<Id>(exec, rows.size(), [=] SQUALL_DEVICE(Index i) { return system.choice_start(rows.first + i); });
   const Layer layer{system, problem.system.constant.view(), rows, policy.view(), maximise};
   improve(exec, layer, x, true, 0);
   double slack = 0;
+  bool hopeless = true;
+  // Once one policy has proved cheap to evaluate, going on is the best bet.
+  double reserve = kEvaluations * budget;
   for (const bool upper : {true, false}) {
     // The first exposure is measured against a poor guess, so one evaluation is never enough.
     for (int round = upper ? 0 : 1;; ++round) {
       const std::optional<PolicyValue> solved = eliminate(exec, problem, policy.view(), budget);
-      if (!solved) return Attempt::Failed;
+      if (!solved) return hopeless ? Attempt::Failed : Attempt::Advanced;
+      budget += std::exchange(reserve, 0);
       const auto value = solved->value.view();
       const auto exposure = solved->exposure.view();
       if (surely_optimal(exec, layer, problem, *solved)) {
-        for_each(exec, rows.size(), [=, error = solved->error] SQUALL_DEVICE(Index i) { x[rows.first + i] = widened(value[i], error); });
+        for_each(exec, rows.size(),
+                 [=, error = solved->error] SQUALL_DEVICE(Index i) { x[rows.first + i] = widened(value[i], error); });
         return Attempt::Proven;
       }
       const double steps =
           maximum(exec, rows.size(), [=] SQUALL_DEVICE(Index i) { return exposure[i] / (value[i].upper + tiny); });
       slack = greater(least_margin(problem.step_error), allowance / (4 * steps));
-      const bool hopeless = slack * steps > 0.01;
+      hopeless = slack * steps > 0.01;
       for_each(exec, rows.size(), [=] SQUALL_DEVICE(Index i) {
         const double shift = hopeless ? 0 : slack * exposure[i];
         Bounds& own = x[rows.first + i];

@@ -5,8 +5,9 @@
 namespace squall::kernels::SQUALL_BACKEND {
 
 enum class Attempt {
-  Failed,   ///< The budget ran out. The layer's values are no more than a guess.
-  Guessed,  ///< The values should pass the inductive check, with the margin given.
+  Failed,    ///< The budget ran out, and the layer's values are spoilt.
+  Advanced,  ///< The budget ran out, and the values are those of a policy: a good start for more sweeps.
+  Guessed,   ///< The values should pass the inductive check, with the margin given.
   Proven,
 };
 

@@ -1,11 +1,10 @@
 // Relative value iteration. For any vector h, an end component's gain lies between the least and the greatest of
 // (F(h) - h) / duration over its rows (Odoni 1969), so the sweeps only have to guess a good h.
 //
-// The first lane holds h for an assumed gain. The second holds the time that has passed, row by row, so the ratio of the
-// lanes' drifts corrects the gain even when rows are updated in place and in any order. Damping removes periodicity.
+// The first lane holds h for an assumed gain. The second holds the time that has passed, row by row, so the ratio of
+// the lanes' drifts corrects the gain under Gauss-Seidel too. Damping removes periodicity.
 #include "kernels/solve/relative_iteration.hpp"
 
-#include <cstdio>
 #include "kernels/matrix/bellman.hpp"
 #include "kernels/solve/extrapolation.hpp"
 
@@ -17,28 +16,37 @@ constexpr double kDamping = 0.9;
 struct DriftSweeps {
   struct State {
     Index left;
+    Id swept = 0;
   };
-  static constexpr Index kGrain = 1024;
+  static constexpr Index kGrain = kSweepGrain;
 
   SegmentsView matrix;
-  Bounds* vectors[2];  ///< The same twice for sweeps in place.
+  Bounds* vectors[2];
+  bool gauss_seidel;
+  Id saturation;
   Span<const double> duration;
   Span<const double> charge;  ///< The assumed gain times the duration.
   bool maximise;
 
+  [[nodiscard]] SQUALL_DEVICE Range<Id> part(const State& state) const {
+    return gauss_seidel ? part_from(state.swept, {0, matrix.rows}, saturation) : Range<Id>{0, matrix.rows};
+  }
   [[nodiscard]] SQUALL_DEVICE Index width(const State& state) const {
-    return state.left == 0 ? 0 : sweep_width(matrix, {0, matrix.rows});
+    return state.left == 0 ? 0 : sweep_width(matrix, part(state));
   }
   SQUALL_DEVICE void round(State& state, Share share) const {
     const Bounds* const x = state.left % 2 == 0 ? vectors[0] : vectors[1];
     Bounds* const next = state.left % 2 == 0 ? vectors[1] : vectors[0];
-    bellman_sweep(matrix, x, maximise, {0, matrix.rows}, share, [&](Id row, Bounds value) {
-      const Bounds old = x[row];
-      next[row] = {old.lower + kDamping * (value.lower - charge[row] - old.lower),
-                   old.upper + kDamping * (value.upper + duration[row] - old.upper)};
-    });
+    bellman_sweep(
+        matrix, Newest{x, gauss_seidel ? next - x : 0, state.swept}, maximise, part(state), share,
+        [&](Id row, Pair value) {
+          store(next[row], kDamping * (value + Pair{-charge[row], duration[row]}) + (1 - kDamping) * load(x[row]));
+        });
   }
-  SQUALL_DEVICE static void advance(State& state) { --state.left; }
+  SQUALL_DEVICE void advance(State& state) const {
+    state.swept = part(state).last % matrix.rows;
+    if (state.swept == 0) --state.left;
+  }
 };
 
 struct Components {
@@ -65,7 +73,8 @@ void bound_gains(Executor& exec, const System& system, const Components& compone
   const auto gain = gains.gain.view();
   for_each(exec, gain.size, [=] SQUALL_DEVICE(Index c) { gain[c] = {kInfinity, 0}; });
   for_each(exec, system.rows.states,
-           [=, rows = system.rows.view(), constant = system.constant.view(), chosen = gains.choice.view()] SQUALL_DEVICE(Index row) {
+           [=, rows = system.rows.view(), constant = system.constant.view(),
+            chosen = gains.choice.view()] SQUALL_DEVICE(Index row) {
              Bounds best = maximise ? Bounds{-kInfinity, -kInfinity} : Bounds{kInfinity, kInfinity};
              for (const Id choice : rows.choices_of(row)) {
                double rise = constant[choice];
@@ -82,10 +91,9 @@ void bound_gains(Executor& exec, const System& system, const Components& compone
                                : Bounds{lesser(best.lower, own.lower), lesser(best.upper, own.upper)};
              }
              if (!(fabs(best.lower) < kInfinity && fabs(best.upper) < kInfinity)) best = {0, kInfinity};
-             // Doubles that are not negative are ordered as their bits are.
              Bounds& shared = gain[components.of_row[row]];
-             atomic_min(reinterpret_cast<Word&>(shared.lower), bits_of(greater(0.0, best.lower)));
-             atomic_max(reinterpret_cast<Word&>(shared.upper), bits_of(greater(0.0, best.upper)));
+             atomic_min(shared.lower, greater(0.0, best.lower));
+             atomic_max(shared.upper, greater(0.0, best.upper));
            });
 }
 
@@ -108,12 +116,14 @@ Gains long_run_gains(Executor& exec, const System& system, Span<const double> du
   enter_stage(exec, "solve");
   const Id rows = system.rows.states;
   const bool chain = system.rows.deterministic();
-  auto x = Buffer<Bounds>::zeros(exec, Index{rows} + 1);
-  x.write(rows, {1, 0});
-  // With choices, the assumed gain must not sway which is best, and in place it would.
-  Buffer<Bounds> second = chain && settings.method != Method::Jacobi ? Buffer<Bounds>() : x.clone();
+  Buffer<Bounds> x = make_vector_pair(exec, rows, {1, 0});
   auto charge = Buffer<double>::zeros(exec, rows);
-  const DriftSweeps sweeps{segments.view, {x.view().data, (second.empty() ? x : second).view().data}, duration, charge.view(), maximise};
+  // With choices, the assumed gain must not sway which is best, and under Gauss-Seidel it would.
+  const bool gauss_seidel = chain && settings.method != Method::Jacobi;
+  const DriftSweeps sweeps{segments.view, {x.view().data, x.view().data + rows + 1},
+                           gauss_seidel,  exec.saturation(),
+                           duration,      charge.view(),
+                           maximise};
   const Buffer<Id> of_row = layer_of_rows(exec, system);
   const Components components{system.first_row.view(), of_row.view(), duration};
   const Span<Bounds> h = x.view().slice(0, rows);
@@ -125,7 +135,7 @@ Gains long_run_gains(Executor& exec, const System& system, Span<const double> du
   Index judge_at = chain ? greater<Index>(256, static_cast<Index>(8 * std::sqrt(rows))) : 1 << 19;
   Extrapolation extrapolation({.upper_share = 0, .tiny = 1e30, .floor = -kInfinity});
   for (Index done = 0;;) {
-    const Index spacing = 2 * greater<Index>(4, done / 48);  // Even, so that the values end in the first vector.
+    const Index spacing = Extrapolation::spacing_after(done);  // Even, so that the values end in the first vector.
     const auto sweep = [&](bool correct) {
       exec.run(sweeps, {spacing});
       recentre(exec, components, h, charge.view(), correct);
@@ -144,7 +154,6 @@ Gains long_run_gains(Executor& exec, const System& system, Span<const double> du
       if (judge) width[c] = now;
       return shrinking ? 2 : 1;
     });
-    if (getenv("SQ_TRACE")) fprintf(stderr, "lra sweeps %llu gain %.12g %.12g\n", done, gains.gain.read(0).lower, gains.gain.read(0).upper);
     gains.precise = open == 0;
     if (open < 2) return gains;
     if (judge) judge_at = 2 * done;

@@ -1,7 +1,7 @@
 // Uniformisation that stops once the rest of the sum is pinned down. With d the current term, two facts bound all later
-// ones. No term passes the greatest element of d, nor falls below the least if nothing leaks. And if Pd lies between r*d
-// and R*d in every row, then P^j d lies between r^j d and R^j d (Collatz and Wielandt). The ratios meet as fast as the
-// chain mixes, so a long horizon costs no more than that.
+// ones. No term passes the greatest element of d, nor falls below the least if nothing leaks. And if Pd lies between
+// r*d and R*d in every row, then P^j d lies between r^j d and R^j d (Collatz and Wielandt). The ratios meet as fast as
+// the chain mixes, so a long horizon costs no more than that.
 #include "kernels/solve/uniformisation.hpp"
 
 #include "kernels/matrix/bellman.hpp"
@@ -20,7 +20,7 @@ struct WeightedSteps {
     Index step;  ///< The power of the current term.
     Index stop;
   };
-  static constexpr Index kGrain = 1024;
+  static constexpr Index kGrain = kSweepGrain;
 
   SegmentsView matrix;
   double* terms[2];
@@ -39,11 +39,12 @@ struct WeightedSteps {
     const double factor = weight(state.step + 1);
     double* const next = term(state.step + 1);
     double* const sums = total.data;
-    bellman_sweep(matrix, term(state.step), false, {0, matrix.rows}, share, [&](Id row, double value) {
-      value = value < kFlushed ? 0 : value;
-      next[row] = value;
-      if (factor != 0) sums[row] += factor * value;
-    });
+    bellman_sweep(matrix, Previous<double>{term(state.step)}, false, {0, matrix.rows}, share,
+                  [&](Id row, double value) {
+                    value = value < kFlushed ? 0 : value;
+                    next[row] = value;
+                    if (factor != 0) sums[row] += factor * value;
+                  });
   }
   SQUALL_DEVICE static void advance(State& state) { ++state.step; }
 };
@@ -60,7 +61,8 @@ double largest_quotient(Executor& exec, const double* above, const double* below
   });
 }
 
-Rest bound_rest(Executor& exec, const WeightedSteps& steps, Index step, const PoissonWeights& weights, bool leaks, double error) {
+Rest bound_rest(Executor& exec, const WeightedSteps& steps, Index step, const PoissonWeights& weights, bool leaks,
+                double error) {
   const Index rows = steps.matrix.rows;
   const double* const now = steps.term(step);
   const double* const before = steps.term(step - 1);
@@ -87,7 +89,9 @@ Buffer<Bounds> uniformised_sum(Executor& exec, const Segments& matrix, bool leak
   auto terms = Buffer<double>::zeros(exec, 2 * (rows + 1));
   Buffer<double> totals(exec, rows);
   const Buffer<double> window(exec, weights.window());
-  const WeightedSteps steps{matrix.view, {terms.view().data, terms.view().data + rows + 1}, totals.view(), window.view(), weights.first(), weights.early()};
+  const WeightedSteps steps{matrix.view,     {terms.view().data, terms.view().data + rows + 1},
+                            totals.view(),   window.view(),
+                            weights.first(), weights.early()};
   const double scale = maximum(exec, rows, [=] SQUALL_DEVICE(Index row) {
     steps.terms[0][row] = start[row];
     steps.total[row] = steps.weight(0) * start[row];
@@ -99,13 +103,16 @@ Buffer<Bounds> uniformised_sum(Executor& exec, const Segments& matrix, bool leak
     step = exec.run(steps, {step, lesser(weights.last(), step + greater<Index>(64, step / 16))}).step;
     const Rest rest = bound_rest(exec, steps, step, weights, leaks, matrix.error);
     const double error = std::expm1(static_cast<double>(step + 3) * (matrix.error + kRounding) + weights.error());
-    const Index open = sum(exec, rows, [=, out = result.view(), before = steps.term(step - 1)] SQUALL_DEVICE(Index row) {
-      const double least = greater(rest.level.lower, rest.factor.lower * before[row]);
-      const double most = rest.factor.upper < kInfinity ? lesser(rest.level.upper, rest.factor.upper * before[row]) : rest.level.upper;
-      const double known = steps.total[row];
-      out[row] = widened({known + least, known + most}, error, absolute);
-      return (wanted.empty() || wanted[row] != 0) && most - least > settings.precision * (known + least) + settings.absolute;
-    });
+    const Index open =
+        sum(exec, rows, [=, out = result.view(), before = steps.term(step - 1)] SQUALL_DEVICE(Index row) {
+          const double least = greater(rest.level.lower, rest.factor.lower * before[row]);
+          const double most = rest.factor.upper < kInfinity ? lesser(rest.level.upper, rest.factor.upper * before[row])
+                                                            : rest.level.upper;
+          const double known = steps.total[row];
+          out[row] = widened({known + least, known + most}, error, absolute);
+          return (wanted.empty() || wanted[row] != 0) &&
+                 most - least > settings.precision * (known + least) + settings.absolute;
+        });
     if (open == 0 || step == weights.last()) return result;
     exec.monitor().poll();
   }

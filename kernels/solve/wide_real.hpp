@@ -17,7 +17,9 @@ struct WideReal {
     for (; digits < 0x1p-256 && digits > 0; --scale) digits *= 0x1p256;
     return {digits, scale};
   }
-  [[nodiscard]] SQUALL_HD double narrow() const { return ldexp(digits, 256 * greater(-8, lesser(scale, 8))); }
+  [[nodiscard]] SQUALL_HD double narrow() const {
+    return scale == 0 ? digits : ldexp(digits, 256 * greater(-8, lesser(scale, 8)));
+  }
 };
 
 SQUALL_HD inline WideReal operator*(WideReal a, WideReal b) {

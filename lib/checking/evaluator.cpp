@@ -23,7 +23,8 @@ Values Evaluator::evaluate(const Expression& formula, const States& states) {
   if (formula.op == Op::Filter) return evaluate_filter(*this, formula, states);
   Values result(states.size());
   if (formula.op == Op::InitialLabel || formula.op == Op::DeadlockLabel) {
-    const auto flags = session_.gather(formula.op == Op::InitialLabel ? session_.space().initial : session_.space().deadlocked, states);
+    const auto flags = session_.gather(
+        formula.op == Op::InitialLabel ? session_.space().initial : session_.space().deadlocked, states);
     std::ranges::transform(flags, result.begin(), [](Flag flag) { return truth(flag != 0, flag != 0); });
     return result;
   }

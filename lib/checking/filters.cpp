@@ -13,7 +13,8 @@ using parser::Op;
 Values extreme_states(const States& selected, const Values& values, bool greatest, const States& states) {
   const Bounds extreme = fold(greatest ? Op::Maximum : Op::Minimum, values);
   const Op as_good = greatest ? Op::GreaterEqual : Op::LessEqual;
-  const auto candidates = std::ranges::count_if(values, [&](Bounds value) { return calculate(as_good, value, extreme).upper != 0; });
+  const auto candidates =
+      std::ranges::count_if(values, [&](Bounds value) { return calculate(as_good, value, extreme).upper != 0; });
   Values result(states.size(), truth(false, false));
   for (std::size_t i = 0; i < states.size(); ++i) {
     const auto found = std::ranges::lower_bound(selected, states[i]);
@@ -51,12 +52,18 @@ Bounds fold(Op op, std::span<const Bounds> values) {
   return calculate(op, fold(op, values.first(values.size() / 2)), fold(op, values.subspan(values.size() / 2)));
 }
 
+bool is_print(const Expression& formula) {
+  return formula.op == Op::Filter &&
+         (formula.details->filter == FilterKind::Print || formula.details->filter == FilterKind::PrintAll);
+}
+
 States filtered_states(Evaluator& evaluator, const Expression& filter) {
   States selected = evaluator.satisfying(*filter.operands[1]);
   if (selected.empty()) throw InvalidInput(parser::describe(filter.location, "no reachable state passes this filter"));
   if (filter.details->filter == FilterKind::State && selected.size() > 1) {
-    throw InvalidInput(parser::describe(filter.location, "this filter needs exactly one state, but " + std::to_string(selected.size()) +
-                                                             " pass it; use min, max, avg, forall or another operator"));
+    throw InvalidInput(parser::describe(filter.location,
+                                        "this filter needs exactly one state, but " + std::to_string(selected.size()) +
+                                            " pass it; use min, max, avg, forall or another operator"));
   }
   if (filter.details->filter == FilterKind::First) selected.resize(1);
   return selected;
@@ -65,7 +72,7 @@ States filtered_states(Evaluator& evaluator, const Expression& filter) {
 Values evaluate_filter(Evaluator& evaluator, const Expression& filter, const States& states) {
   const FilterKind kind = filter.details->filter;
   const Expression& property = *filter.operands[0];
-  if (kind == FilterKind::Print || kind == FilterKind::PrintAll) return evaluator.evaluate(property, states);
+  if (is_print(filter)) return evaluator.evaluate(property, states);
   if (kind == FilterKind::Range) {
     throw InvalidInput(parser::describe(filter.location, "a range is not a number, so it cannot be part of a formula"));
   }

@@ -4,6 +4,9 @@
 
 namespace squall::checking {
 
+/// Whether the formula is a filter that lists values.
+bool is_print(const parser::Expression& formula);
+
 /// The states that a filter selects. Throws InvalidInput if there are none, or several where it needs one.
 States filtered_states(Evaluator& evaluator, const parser::Expression& filter);
 

@@ -82,7 +82,9 @@ Values Evaluator::solve(const Expression& node, Plan plan, const States& states)
   Values values = ask(allowed.surely, goal.surely);
   if (!allowed.possibly.empty() || !goal.possibly.empty()) {
     if (question.with_strategy) throw Undecided{};
-    const auto widest = [](const Sets& sets) -> const kernels::Set& { return sets.possibly.empty() ? sets.surely : sets.possibly; };
+    const auto widest = [](const Sets& sets) -> const kernels::Set& {
+      return sets.possibly.empty() ? sets.surely : sets.possibly;
+    };
     std::ranges::transform(values, ask(widest(allowed), widest(goal)), values.begin(), hull);
   }
   for (Bounds& value : values) {

@@ -19,7 +19,9 @@ using parser::Op;
   throw Unsupported(parser::describe(where.location, std::string(feature) + " is not supported"));
 }
 
-ExpressionPtr negation(const ExpressionPtr& condition) { return make_operation(Op::Not, {condition}, condition->location); }
+ExpressionPtr negation(const ExpressionPtr& condition) {
+  return make_operation(Op::Not, {condition}, condition->location);
+}
 
 /// `step` is what a strict bound on steps moves by.
 Ball time_of(const parser::TimeBound& bound, ModelType type, int step) {
@@ -32,7 +34,8 @@ void set_times(Plan& plan, const parser::Details& details, ModelType type) {
   if (details.lower) question.from = time_of(*details.lower, type, 1);
   if (!details.upper) return;
   question.to = time_of(*details.upper, type, -1);
-  plan.empty_interval = question.to->value < question.from.value || (details.upper->strict && details.upper->value.nearest == 0);
+  plan.empty_interval =
+      question.to->value < question.from.value || (details.upper->strict && details.upper->value.nearest == 0);
 }
 
 Plan plan_path(ExpressionPtr path, ModelType type, bool negated) {
@@ -75,7 +78,8 @@ Plan plan_reward(const ExpressionPtr& path, ModelType type) {
     set_times(plan, *path->details, type);
   } else if (path->op == Op::Total || path->op == Op::LongRun) {
     question.quantity = path->op == Op::Total ? Quantity::TotalReward : Quantity::LongRunReward;
-  } else if (path->op != Op::Eventually || path->operands[0]->temporal || path->details->lower || path->details->upper) {
+  } else if (path->op != Op::Eventually || path->operands[0]->temporal || path->details->lower ||
+             path->details->upper) {
     refuse(*path, "a reward over an LTL formula (anything but F with no bound, C, I or S)");
   } else {
     question.quantity = Quantity::ReachReward;

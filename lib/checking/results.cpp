@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 #include "lib/checking/filters.hpp"
 
 namespace squall::checking {
@@ -16,7 +18,9 @@ constexpr double kAbsolutePrecision = 1e-30;
 /// Below this, rounding decides the width of the bounds.
 constexpr double kFinestPrecision = 1e-13;
 
-double middle(Bounds bounds) { return is_exact(bounds) ? bounds.lower : bounds.lower + (bounds.upper - bounds.lower) / 2; }
+double middle(Bounds bounds) {
+  return is_exact(bounds) ? bounds.lower : bounds.lower + (bounds.upper - bounds.lower) / 2;
+}
 
 bool is_precise(Bounds bounds, double precision) {
   const double width = bounds.upper - bounds.lower;
@@ -24,12 +28,23 @@ bool is_precise(Bounds bounds, double precision) {
   return is_exact(bounds) || width < kAbsolutePrecision || width <= 1.999 * precision * least;
 }
 
-/// Returns whether the result is good enough.
-bool attempt(Evaluator& evaluator, const Expression& formula, double precision, Result& result) {
-  const bool range = formula.op == Op::Filter && formula.details->filter == FilterKind::Range;
-  Session& session = evaluator.session();
-  const Values values = range ? evaluator.evaluate(*formula.operands[0], filtered_states(evaluator, formula))
-                              : evaluator.evaluate(formula, session.engine().members(session.space().initial));
+bool is_filter(const Expression& formula, FilterKind kind) {
+  return formula.op == Op::Filter && formula.details->filter == kind;
+}
+
+/// Keeps each state's value, and returns whether all are good enough.
+bool keep_values(Evaluator& evaluator, const Expression& formula, const Values& all, double precision, Result& result) {
+  result.values.resize(all.size());
+  std::ranges::transform(all, result.values.begin(), [](Bounds value) { return Interval{value.lower, value.upper}; });
+  if (is_print(formula)) result.printed = filtered_states(evaluator, formula);
+  if (is_filter(formula, FilterKind::Print))
+    std::erase_if(result.printed, [&](Id state) { return all[state].upper == 0 && all[state].lower == 0; });
+  return std::ranges::all_of(all, [&](Bounds value) { return is_precise(value, precision); });
+}
+
+/// Sets the result from the values of the initial states, and returns whether it is good enough.
+bool summarise(const Expression& formula, const Values& values, double precision, Result& result) {
+  const bool range = is_filter(formula, FilterKind::Range);
   const Bounds least = fold(Op::Minimum, values);
   if (formula.type == parser::Type::Bool) {
     if (is_exact(least)) result.truth = least.lower != 0;
@@ -44,14 +59,47 @@ bool attempt(Evaluator& evaluator, const Expression& formula, double precision, 
   return result.is_range ? is_precise(least, precision) && is_precise(most, precision) : is_precise(all, precision);
 }
 
+bool attempt(Evaluator& evaluator, const Expression& formula, bool with_values, double precision, Result& result) {
+  Session& session = evaluator.session();
+  const bool range = is_filter(formula, FilterKind::Range);
+  const Expression& property = range ? *formula.operands[0] : formula;
+  const States states = range ? filtered_states(evaluator, formula) : session.engine().members(session.space().initial);
+  if (!with_values && !is_print(formula))
+    return summarise(formula, evaluator.evaluate(property, states), precision, result);
+  const Values all = evaluator.evaluate(property, evaluator.all_states());
+  Values values(states.size());
+  std::ranges::transform(states, values.begin(), [&](Id state) { return all[state]; });
+  const bool everywhere = keep_values(evaluator, formula, all, precision, result);
+  return summarise(formula, values, precision, result) && everywhere;
+}
+
+const Expression& operator_with_strategy(const Expression& formula) {
+  const Expression& inner = formula.op == Op::Filter ? *formula.operands[0] : formula;
+  if (is_operator(inner) && inner.op != Op::Exists && inner.op != Op::ForAll) return inner;
+  throw InvalidInput(parser::describe(formula.location, "only a single P, R, T or S operator has a strategy"));
+}
+
+Strategy download(const kernels::Strategy& strategy) {
+  Strategy result{{}, strategy.afterwards.to_host()};
+  for (const auto& choices : strategy.by_step) result.by_step.push_back(choices.to_host());
+  return result;
+}
+
 }  // namespace
 
-void check_formula(Evaluator& evaluator, const Expression& formula, const Options& options, Result& result) {
+void check_formula(Evaluator& evaluator, const Expression& formula, const Query& query, const Options& options,
+                   Result& result) {
+  result.is_boolean = formula.type == parser::Type::Bool;
+  evaluator.strategy_of = query.with_strategy ? &operator_with_strategy(formula) : nullptr;
+  evaluator.strategy = {};
   kernels::SolveSettings& settings = evaluator.settings;
   settings = {options.precision, kAbsolutePrecision / 10, options.method, options.layout};
   while (true) {
     try {
-      if (attempt(evaluator, formula, options.precision, result)) return;
+      if (attempt(evaluator, formula, query.with_values, options.precision, result)) {
+        if (query.with_strategy) result.strategy = download(evaluator.strategy);
+        return;
+      }
     } catch (const Undecided&) {
       result.value = result.lower = result.upper = std::nan("");
     }
@@ -59,9 +107,10 @@ void check_formula(Evaluator& evaluator, const Expression& formula, const Option
     settings.precision = std::max(settings.precision * 1e-4, kFinestPrecision);
     settings.absolute *= 1e-30;
   }
+  result.truth.reset();
   throw GaveUp(parser::describe(
       formula.location,
-      formula.type == parser::Type::Bool || std::isnan(result.lower)
+      result.is_boolean || std::isnan(result.lower)
           ? "undecided: a value is too close to its threshold for the bounds to tell; ask for the value with =?"
           : fmt::format("the bounds [{}, {}] miss the precision {}, because of rounding or an undecided threshold",
                         result.lower, result.upper, options.precision)));

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "lib/checking/path.hpp"
+#include "lib/checking/filters.hpp"
 
 namespace squall::checking {
 namespace {
@@ -21,7 +21,8 @@ bool may_fault(const Expression& node) {
 
 /// Adds the conditions under which each operator is settled. False if one needs the whole space.
 bool collect(const Expression& node, parser::ModelType type, std::vector<ExpressionPtr>& conditions) {
-  if (node.op == Op::Filter) return node.operands[1]->op == Op::InitialLabel && collect(*node.operands[0], type, conditions);
+  if (node.op == Op::Filter)
+    return node.operands[1]->op == Op::InitialLabel && !is_print(node) && collect(*node.operands[0], type, conditions);
   if (node.plain) return true;
   if (!is_operator(node)) {
     return std::ranges::all_of(node.operands, [&](const auto& operand) { return collect(*operand, type, conditions); });

@@ -88,8 +88,9 @@ InvalidInput Code::explain(const kernels::StateFault& fault) const {
       kind == FaultKind::Overflow           ? "this integer operation overflows 64 bits"
       : kind == FaultKind::BadModulus       ? "mod needs a positive divisor"
       : kind == FaultKind::NegativeExponent ? "a power of integers needs an exponent of 0 or more"
-      : kind == FaultKind::NotFinite        ? "this value is infinite, too large or not a number, so it has no integer"
-                                            : fmt::format("a reward must be finite and not negative, but is {}", fault.fault.value);
+      : kind == FaultKind::NotFinite
+          ? "this value is infinite, too large or not a number, so it has no integer"
+          : fmt::format("a reward must be finite and not negative, but is {}", fault.fault.value);
   return error_in_state(locations_[fault.fault.site], message, layout_, fault.state);
 }
 
@@ -132,7 +133,10 @@ void Code::emit_own_type(const Expression& expression) {
     case Op::Round:
       emit(*operands[0], operands[0]->type);
       if (operands[0]->type != Type::Real) break;
-      push({expression.op == Op::Floor ? Opcode::Floor : expression.op == Op::Ceil ? Opcode::Ceil : Opcode::Round}, where);
+      push({expression.op == Op::Floor  ? Opcode::Floor
+            : expression.op == Op::Ceil ? Opcode::Ceil
+                                        : Opcode::Round},
+           where);
       break;
     case Op::Conditional: {
       emit(*operands[0], Type::Bool);

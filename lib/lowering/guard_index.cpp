@@ -1,6 +1,6 @@
-// Guards are mostly conjunctions of conditions on one small variable each. Those become tables from the variable's value
-// to the commands that it allows, so 64 guards cost one look-up for each variable. In a large group, a control variable
-// first picks the few blocks of commands that can be enabled at all.
+// Guards are mostly conjunctions of conditions on one small variable each. Those become tables from the variable's
+// value to the commands that it allows, so 64 guards cost one look-up for each variable. In a large group, a control
+// variable first picks the few blocks of commands that can be enabled at all.
 #include "lib/lowering/guard_index.hpp"
 
 #include <algorithm>

@@ -28,7 +28,9 @@ Bounds range_of(const Expression& expression, const Box& box) {
   return expression.type == parser::Type::Real ? kAnything : range;
 }
 
-Bounds range_of(std::int64_t low, std::int64_t high) { return hull(bounds_of(kernels::ball_of(low)), bounds_of(kernels::ball_of(high))); }
+Bounds range_of(std::int64_t low, std::int64_t high) {
+  return hull(bounds_of(kernels::ball_of(low)), bounds_of(kernels::ball_of(high)));
+}
 
 class Enumerator {
  public:
@@ -50,7 +52,8 @@ class Enumerator {
       return;
     }
     if (code_.run_or_throw(entry_, state_.data()).integer == 0) return count_fruitless();
-    if (found.size() >= kMostWords) throw GaveUp(parser::describe(condition_.location, "the initial states take over 2 GiB"));
+    if (found.size() >= kMostWords)
+      throw GaveUp(parser::describe(condition_.location, "the initial states take over 2 GiB"));
     found.insert(found.end(), state_.begin(), state_.end());
   }
 
@@ -71,8 +74,9 @@ class Enumerator {
 
   void count_fruitless() {
     if (++fruitless_ < kMostFruitlessBoxes) return;
-    throw GaveUp(parser::describe(condition_.location, "too many values fail this condition to search them all; "
-                                                       "state it as conditions on single variables"));
+    throw GaveUp(parser::describe(condition_.location,
+                                  "too many values fail this condition to search them all; "
+                                  "state it as conditions on single variables"));
   }
 
   const Expression& condition_;
@@ -89,12 +93,14 @@ class Enumerator {
 std::vector<Word> initial_states(const parser::Model& model, const StateLayout& layout) {
   if (!model.initial_states) {
     std::vector<Word> state(layout.words());
-    for (int index = 0; const parser::Variable& variable : model.variables) layout.set(state.data(), index++, variable.initial);
+    for (int index = 0; const parser::Variable& variable : model.variables)
+      layout.set(state.data(), index++, variable.initial);
     return state;
   }
   Enumerator enumerator(*model.initial_states, layout);
   enumerator.enumerate(0);
-  if (enumerator.found.empty()) throw InvalidInput(parser::describe(model.initial_states->location, "no state is initial"));
+  if (enumerator.found.empty())
+    throw InvalidInput(parser::describe(model.initial_states->location, "no state is initial"));
   return std::move(enumerator.found);
 }
 

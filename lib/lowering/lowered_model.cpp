@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <map>
 
 #include "lib/lowering/guard_index.hpp"
@@ -37,6 +38,19 @@ std::optional<std::pair<int, std::int64_t>> as_offset(const Expression& value) {
   return std::pair(value.operands[0]->variable, value.operands[1]->value.integer * (value.op == Op::Add ? 1 : -1));
 }
 
+void name_commands(const parser::Module& module, std::unordered_map<const parser::Command*, std::string>& names) {
+  std::size_t offset = 0;
+  std::ptrdiff_t line = 1;
+  for (const parser::Command& command : module.commands) {  // They come in the order of the text.
+    const parser::Location& where = command.location;
+    if (where.source && where.offset > offset) {
+      line += std::count(where.source->text.begin() + offset, where.source->text.begin() + where.offset, '\n');
+      offset = where.offset;
+    }
+    names[&command] = module.name + ":" + std::to_string(line);
+  }
+}
+
 std::int64_t wrapping_difference(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(static_cast<Word>(a) - static_cast<Word>(b));
 }
@@ -50,6 +64,7 @@ LoweredModel::LoweredModel(const parser::Model& model, const parser::ExpressionP
   program_.bits_in_word = layout_.bits_in_word();
   program_.initial_states = initial_states(model, layout_);
   add_synchronisations();
+  for (const parser::Module& module : model.modules) name_commands(module, names_);
   if (stop) program_.stop_code = code_.add(*stop, Type::Bool);
   program_.code = code_.instructions();
 }
@@ -117,7 +132,8 @@ void LoweredModel::add_command(const parser::Command& command, Id guard) {
     const Id first_assignment = size_of(program_.assignments);
     const std::size_t first_patch = program_.patches.size();
     program_.patches.resize(first_patch + program_.words, {~Word{0}, 0});
-    for (const parser::Assignment& assignment : branch.assignments) add_assignment(assignment, &program_.patches[first_patch]);
+    for (const parser::Assignment& assignment : branch.assignments)
+      add_assignment(assignment, &program_.patches[first_patch]);
     program_.branches.push_back({{first_assignment, size_of(program_.assignments)},
                                  sound ? kNone : code_.add(*branch.weight, Type::Real),
                                  size_of(program_.commands),
@@ -136,7 +152,8 @@ void LoweredModel::add_assignment(const parser::Assignment& assignment, kernels:
   const std::int64_t low = layout_.low(variable);
   kernels::Patch& patch = patches[field.word];
   patch.keep &= ~(Word{field.mask} << field.shift);
-  kernels::Assignment lowered{field, {}, wrapping_difference(0, low), layout_.span(variable), kNone, low, static_cast<Id>(variable)};
+  kernels::Assignment lowered{field, {},  wrapping_difference(0, low), layout_.span(variable),
+                              kNone, low, static_cast<Id>(variable)};
   if (value.op == Op::Literal) {
     lowered.addend = wrapping_difference(value.value.integer, low);
     if (static_cast<Word>(lowered.addend) <= lowered.span) {
@@ -161,15 +178,18 @@ void LoweredModel::report(const kernels::StateFault& state_fault) const {
   switch (fault.kind) {
     case FaultKind::OutOfRange: {
       const parser::Variable& variable = model_.variables[fault.variable];
-      throw at_command(fmt::format("this command sets {} to {:.0f}, outside its range [{}..{}]", variable.name, fault.value,
-                                   variable.low, variable.high));
+      throw at_command(fmt::format("this command sets {} to {:.0f}, outside its range [{}..{}]", variable.name,
+                                   fault.value, variable.low, variable.high));
     }
     case FaultKind::BadWeight:
-      throw at_command(fmt::format("a {} must be finite and not negative, but this command has {:.12g}", weight, fault.value));
+      throw at_command(
+          fmt::format("a {} must be finite and not negative, but this command has {:.12g}", weight, fault.value));
     case FaultKind::BadSum:
       throw at_command(fmt::format("the probabilities of this command sum to {:.12g}, not 1", fault.value));
     case FaultKind::TinyWeight:
-      throw Unsupported(at_command(fmt::format("a {} must lie between 1e-200 and 1e200, but this command gives {:.3g}", weight, fault.value)).what());
+      throw Unsupported(at_command(fmt::format("a {} must lie between 1e-200 and 1e200, but this command gives {:.3g}",
+                                               weight, fault.value))
+                            .what());
     default:
       throw code_.explain(state_fault);
   }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "lib/lowering/code.hpp"
 
 namespace squall::lowering {
@@ -16,6 +18,8 @@ class LoweredModel {
   [[nodiscard]] const StateLayout& layout() const { return layout_; }
   [[nodiscard]] const kernels::Program& program() const { return program_; }
   [[nodiscard]] const parser::Location& location_of(Id command) const { return sources_[command]->location; }
+  /// As "module:line".
+  [[nodiscard]] const std::string& name_of(Id command) const { return names_.at(sources_[command]); }
   /// Throws the error for a fault that the explorer met.
   [[noreturn]] void report(const kernels::StateFault& state_fault) const;
 
@@ -30,6 +34,7 @@ class LoweredModel {
   Code code_;
   kernels::Program program_;
   std::vector<const parser::Command*> sources_;
+  std::unordered_map<const parser::Command*, std::string> names_;
 };
 
 }  // namespace squall::lowering

@@ -11,11 +11,13 @@ StateLayout::StateLayout(const std::vector<parser::Variable>& variables)
     : variables_(variables), fields_(variables.size()), bits_in_word_{0} {
   for (std::size_t index = variables.size(); index-- > 0;) {
     const parser::Variable& variable = variables[index];
-    const auto bits = static_cast<int>(std::bit_width(static_cast<Word>(variable.high) - static_cast<Word>(variable.low)));
+    const auto bits =
+        static_cast<int>(std::bit_width(static_cast<Word>(variable.high) - static_cast<Word>(variable.low)));
     if (bits > 32) throw Unsupported(parser::describe(variable.location, "a variable may have at most 2^32 values"));
     if (bits_in_word_.back() + bits > kernels::kBitsPerWord) bits_in_word_.push_back(0);
     if (words() > kernels::kMaxWords) {
-      throw Unsupported(parser::describe(variable.location, "a state may take at most " + std::to_string(kernels::kMaxWords) +
+      throw Unsupported(parser::describe(variable.location, "a state may take at most " +
+                                                                std::to_string(kernels::kMaxWords) +
                                                                 " words of 63 bits, and these variables need more"));
     }
     fields_[index] = {static_cast<Id>((Word{1} << bits) - 1), static_cast<std::uint16_t>(words() - 1),

@@ -74,10 +74,10 @@ TEST_P(Json, UnsupportedPropertyIsNullBesideAnAnswer) {
   EXPECT_FALSE(results[1].contains("error"));
 }
 
-TEST(JsonEncoding, InvalidUtf8IsReplaced) {
+TEST(JsonEncoding, InvalidUtf8DoesNotReachTheOutput) {
   const ScratchFile properties("latin1.props", "P=? [ G F server=1 ]; // d\xe9j\xe0 vu\n");
   const auto answer = run_json({"check", "models/tennis.prism", properties.path()}, "cpu", 3);
-  EXPECT_THAT(answer.at("results").at(0).at("error").get<std::string>(), HasSubstr("d\uFFFDj"));
+  EXPECT_THAT(answer.at("results").at(0).at("error").get<std::string>(), HasSubstr("d?j? vu"));
 }
 
 TEST(DeviceOption, GpuIsAnErrorWhereThereIsNone) {

@@ -10,9 +10,9 @@ enum class Device { Auto, Cpu, Gpu };
 
 /// How a strongly connected component is solved. Every method gives proven bounds.
 enum class Method {
-  Auto,         ///< Elimination for small or stiff components, Gauss-Seidel for the rest.
+  Auto,         ///< Sweeps with extrapolation, and elimination for what they are slow on.
   Jacobi,       ///< A sweep reads only the sweep before it; on an MDP this is value iteration.
-  GaussSeidel,  ///< A sweep updates in place.
+  GaussSeidel,  ///< A sweep also reads the values that it has just computed.
 };
 
 /// How the rows of the matrix are stored.

@@ -7,6 +7,7 @@
 #include <optional>
 #include <squall/error.hpp>
 #include <squall/options.hpp>
+#include <squall/states.hpp>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -49,6 +50,19 @@ struct Report {
   std::vector<std::string> warnings;
 };
 
+/// Encloses a number. As a truth value, [1, 1] is true, [0, 0] is false and [0, 1] is undecided.
+struct Interval {
+  double lower = 0;
+  double upper = 0;
+};
+
+/// For each state, the position of a choice among States::choices. In step i, counted from 0, a run takes `by_step[i]`.
+/// After those it takes `afterwards`, which is empty if the property looks no further.
+struct Strategy {
+  std::vector<std::vector<std::uint32_t>> by_step;
+  std::vector<std::uint32_t> afterwards;
+};
+
 struct Result {
   std::string name;      ///< Empty if the property has none.
   std::string property;  ///< As written.
@@ -61,9 +75,16 @@ struct Result {
   double value = 0;
   double lower = 0;
   double upper = 0;
-  /// The value differs between the initial states, or a range filter was asked for. Then `lower` and `upper` enclose the
-  /// least and the greatest, and `value` is that of the first state.
+  /// The value differs between the initial states, or a range filter was asked for. Then `lower` and `upper` enclose
+  /// the least and the greatest, and `value` is that of the first state.
   bool is_range = false;
+  bool is_boolean = false;  ///< Whether the property is true or false, and not a number.
+  /// For each state, if the query asks for it or the property is a print filter.
+  std::vector<Interval> values;
+  /// The states that a print filter lists.
+  std::vector<std::uint32_t> printed;
+  /// If the query asks for it. From each state it attains a value within that state's bounds.
+  std::optional<Strategy> strategy;
 };
 
 struct Query {
@@ -72,10 +93,15 @@ struct Query {
   std::vector<std::string> formulas{};
   /// Names, or numbers from 1, of the file's properties to check. With no selection and no formulas, all are checked.
   std::vector<std::string> selection{};
+  bool with_values = false;
+  /// For an MDP, and properties that are one P, R, T or S operator, with or without a filter.
+  bool with_strategy = false;
 };
 
 struct CheckReport : Report {
   std::vector<Result> results;
+  /// What the states' numbers mean; set if a result refers to any.
+  std::optional<States> states;
 };
 
 struct DecomposeReport : Report {

@@ -1,0 +1,38 @@
+#include "kernels/explore/moves.hpp"
+#include "lib/states_contents.hpp"
+
+namespace squall {
+
+std::size_t States::size() const { return contents_->words.size() / contents_->lowered->layout().words(); }
+
+std::vector<Variable> States::variables() const {
+  std::vector<Variable> variables;
+  for (const parser::Variable& variable : contents_->lowered->model().variables) {
+    variables.push_back({variable.name, variable.type == parser::Type::Bool});
+  }
+  return variables;
+}
+
+std::vector<std::int64_t> States::values(std::size_t state) const {
+  const lowering::StateLayout& layout = contents_->lowered->layout();
+  std::vector<std::int64_t> values(layout.variables().size());
+  for (int index = 0; std::int64_t & value : values) value = layout.get(contents_->state(state), index++);
+  return values;
+}
+
+std::string States::describe(std::size_t state) const {
+  return contents_->lowered->layout().describe(contents_->state(state));
+}
+
+std::vector<Choice> States::choices(std::size_t state) const {
+  const lowering::LoweredModel& lowered = *contents_->lowered;
+  std::vector<Choice> choices;
+  for (const kernels::Move& move : kernels::moves_of(lowered.program(), contents_->state(state))) {
+    Choice& choice = choices.emplace_back(Choice{lowered.model().actions[move.action], {}});
+    for (const kernels::Id command : move.commands) choice.commands.push_back(lowered.name_of(command));
+  }
+  if (choices.empty()) choices.emplace_back();
+  return choices;
+}
+
+}  // namespace squall

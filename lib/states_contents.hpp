@@ -1,0 +1,19 @@
+#pragma once
+
+#include <squall/squall.hpp>
+
+#include "lib/lowering/lowered_model.hpp"
+
+namespace squall {
+
+struct States::Contents {
+  Model model;  ///< Keeps alive what `lowered` refers to.
+  std::shared_ptr<const lowering::LoweredModel> lowered;
+  std::vector<kernels::Word> words;
+
+  [[nodiscard]] const kernels::Word* state(std::size_t number) const {
+    return &words.at(number * lowered->layout().words());
+  }
+};
+
+}  // namespace squall
