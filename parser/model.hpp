@@ -10,7 +10,8 @@
 
 namespace squall::parser {
 
-enum class ModelType { Dtmc, Ctmc, Mdp };
+/// An Lts is a labelled transition system: each branch is a transition of its own, and weights mean nothing.
+enum class ModelType { Dtmc, Ctmc, Mdp, Lts };
 
 /// Index into Model::actions. Action 0 has the empty name and stands for `[]`.
 using Action = int;
@@ -65,10 +66,18 @@ struct RewardItem {
   Location location{};
 };
 
+/// Earned each time a command fires, on top of what the other participants earn.
+struct CommandReward {
+  int module = 0;
+  int command = 0;  ///< Index into Module::commands.
+  ExpressionPtr value;
+};
+
 struct Rewards {
   std::string name;
   std::vector<RewardItem> states;
   std::vector<RewardItem> transitions;
+  std::vector<CommandReward> commands{};
 };
 
 /// The names that properties may use.

@@ -143,7 +143,7 @@ Id row_bits_of(Layout layout) {
 
 }  // namespace
 
-Segments make_segments(Executor& exec, const System& system, Layout layout, Coding smallest) {
+Segments make_segments(Executor& exec, const System& system, Layout layout) {
   Segments result;
   SegmentsView& matrix = result.view;
   matrix.rows = system.rows.states;
@@ -164,7 +164,7 @@ Segments make_segments(Executor& exec, const System& system, Layout layout, Codi
   const Id distinct = value_count.read(0);
   matrix.code_bits = greater(1, bits_below(distinct));
   const bool packs = bits_below(farthest + 1) + 1 + matrix.code_bits <= 32;
-  matrix.coding = greater(smallest, distinct > kMostCodes ? Coding::Wide : packs ? Coding::Packed : Coding::Coded);
+  matrix.coding = distinct > kMostCodes ? Coding::Wide : packs ? Coding::Packed : Coding::Coded;
 
   result.columns = Buffer<Id>(exec, slots);
   result.codes = Buffer<std::uint16_t>(exec, matrix.coding == Coding::Coded ? slots : 0);

@@ -59,7 +59,7 @@ struct Segments {
   Buffer<double> values;
 };
 
-/// Takes the smallest coding that fits, or else none smaller than `smallest`.
-Segments make_segments(Executor& exec, const System& system, Layout layout, Coding smallest = Coding::Packed);
+/// Takes the smallest coding that fits.
+Segments make_segments(Executor& exec, const System& system, Layout layout);
 
 }  // namespace squall::kernels::SQUALL_BACKEND

@@ -65,7 +65,7 @@ States filtered_states(Evaluator& evaluator, const Expression& filter) {
                                         "this filter needs exactly one state, but " + std::to_string(selected.size()) +
                                             " pass it; use min, max, avg, forall or another operator"));
   }
-  if (filter.details->filter == FilterKind::First) selected.resize(1);
+  if (filter.details->filter == FilterKind::First) return {selected.front()};
   return selected;
 }
 
