@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <memory>
 #include <optional>
 #include <squall/error.hpp>
 #include <string>
@@ -26,5 +28,10 @@ struct Properties {
 /// Throws only for a fault that belongs to no single property.
 Properties parse_properties(const Model& model, const SourcePtr& file, const std::vector<std::string>& formulas,
                             const Constants& constants);
+
+/// The Model::scope of a model that did not come from PRISM text. Properties may then use its variables (those
+/// that have a name), `labels`, and `formulas`, which are further names such as constants.
+std::shared_ptr<const Scope> make_scope(const Model& model, const std::map<std::string, ExpressionPtr>& labels,
+                                        const std::map<std::string, ExpressionPtr>& formulas = {});
 
 }  // namespace squall::parser

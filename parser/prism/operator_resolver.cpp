@@ -99,7 +99,8 @@ class OperatorResolver {
              "with negations moved inwards, it may use X, F and U only");
     }
     if (!written_.threshold.present()) {
-      if (model_.type == ModelType::Mdp && written_.optimum == Optimum::None) {
+      const bool has_choices = model_.type == ModelType::Mdp || model_.type == ModelType::Lts;
+      if (has_choices && written_.optimum == Optimum::None) {
         reject(at(syntax_), "in an MDP this value depends on the choices made; write 'min=?' or 'max=?' for '=?'");
       }
       return Type::Real;

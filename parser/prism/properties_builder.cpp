@@ -46,8 +46,33 @@ Property resolve_property(const PropertySyntax& syntax, const SourcePtr& source,
   return property;
 }
 
+void define(Definitions& definitions, Definition::Kind kind, const std::string& name, ExpressionPtr value) {
+  const auto owner = std::make_shared<const Source>(Source{"<name>", name});
+  definitions.emplace(owner->text,
+                      Definition{.kind = kind, .location = {owner, 0, name.size()}, .value = std::move(value)});
+}
+
 }  // namespace
 }  // namespace prism
+
+std::shared_ptr<const Scope> make_scope(const Model& model, const std::map<std::string, ExpressionPtr>& labels,
+                                        const std::map<std::string, ExpressionPtr>& formulas) {
+  using Kind = prism::Definition::Kind;
+  auto scope = std::make_shared<Scope>();
+  for (int index = 0; const Variable& variable : model.variables) {
+    const Expression use{.op = Op::Variable, .type = variable.type, .variable = index++, .location = variable.location};
+    if (!variable.name.empty()) {
+      prism::define(scope->names, Kind::Variable, variable.name, make_node(use));
+    }
+  }
+  for (const auto& [name, value] : formulas) {
+    prism::define(scope->names, Kind::Formula, name, value);
+  }
+  for (const auto& [name, value] : labels) {
+    prism::define(scope->labels, Kind::Label, name, value);
+  }
+  return scope;
+}
 
 Properties parse_properties(const Model& model, const SourcePtr& file, const std::vector<std::string>& formulas,
                             const Constants& constants) {
