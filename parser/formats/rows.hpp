@@ -1,0 +1,72 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <numeric>
+#include <ranges>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "parser/explicit_model.hpp"
+
+// Building and walking the rows of an ExplicitModel.
+namespace squall::parser::formats {
+
+/// The most states, and the most choices.
+inline constexpr std::uint64_t kMaxIndexCount = std::numeric_limits<std::uint32_t>::max() - 1;
+
+inline std::string too_many(std::string_view things) {
+  return "models with more than " + std::to_string(kMaxIndexCount) + " " + std::string(things);
+}
+
+/// Whatever a file describes takes a byte at least, but for states that it never mentions: a million of those pass.
+constexpr bool is_plausible_count(std::uint64_t count, std::uint64_t file_bytes) {
+  return count <= file_bytes + (std::uint64_t{1} << 20U);
+}
+
+/// Numbers action names in the order in which they turn up. The views must outlive it.
+class ActionNumbers {
+ public:
+  explicit ActionNumbers(std::vector<std::string>& names) : names_(names) {}
+
+  std::uint32_t operator()(std::string_view name) {
+    if (name.empty()) return kSilent;
+    const auto [found, is_new] = numbers_.try_emplace(name, static_cast<std::uint32_t>(names_.size()));
+    if (is_new) names_.emplace_back(name);
+    return found->second;
+  }
+
+ private:
+  std::vector<std::string>& names_;
+  std::unordered_map<std::string_view, std::uint32_t> numbers_;
+};
+
+/// Orders each of the `columns` by the row that `rows` gives its elements, stably. Returns where each row starts.
+template <class... Columns>
+std::vector<std::uint64_t> sort_into_rows(const std::vector<std::uint32_t>& rows, std::size_t row_count,
+                                          Columns&... columns) {
+  std::vector<std::uint64_t> first(row_count + 1);
+  for (const std::uint32_t row : rows) ++first[row + 1];
+  std::partial_sum(first.begin(), first.end(), first.begin());
+  const auto scatter = [&](auto& column) {
+    auto next = first;
+    const auto unsorted = column;
+    for (std::size_t i = 0; i < rows.size(); ++i) column[next[rows[i]]++] = unsorted[i];
+  };
+  if (!std::ranges::is_sorted(rows)) (scatter(columns), ...);
+  return first;
+}
+
+inline auto choices_of(const ExplicitModel& model, std::uint32_t state) {
+  return model.first_choice.empty() ? std::views::iota(state, state + 1)
+                                    : std::views::iota(model.first_choice[state], model.first_choice[state + 1]);
+}
+
+inline auto entries_of(const ExplicitModel& model, std::uint32_t choice) {
+  return std::views::iota(model.first_entry[choice], model.first_entry[choice + 1]);
+}
+
+}  // namespace squall::parser::formats
