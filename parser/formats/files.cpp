@@ -10,6 +10,8 @@
 #include <squall/error.hpp>
 #include <utility>
 
+#include "parser/diagnostics.hpp"
+
 namespace squall::parser::formats {
 namespace {
 
@@ -90,6 +92,10 @@ class Packer {
 
 void reject_file(const std::filesystem::path& file, const std::string& message) {
   throw InvalidInput(file.string() + ": error: " + message);
+}
+
+void refuse_file(const std::filesystem::path& file, const std::string& features) {
+  throw Unsupported(file.string() + ": error: " + unsupported_message(features));
 }
 
 std::string compression_ending(const std::filesystem::path& file) {

@@ -13,6 +13,8 @@ inline constexpr std::size_t kMaxUnpackedBytes = std::size_t{16} << 30U;
 
 /// Throws InvalidInput.
 [[noreturn]] void reject_file(const std::filesystem::path& file, const std::string& message);
+/// Throws Unsupported; `features` is a plural.
+[[noreturn]] void refuse_file(const std::filesystem::path& file, const std::string& features);
 
 /// ".GZ" for "m.tra.GZ", and empty for "m.tra".
 std::string compression_ending(const std::filesystem::path& file);

@@ -20,7 +20,11 @@ struct Format {
 };
 
 constexpr std::array kFormats{
-    Format{".aut", read_aut, write_aut, true, false},
+    Format{".aut", read_aut, write_aut, true, false},  //
+    Format{".dot", nullptr, write_dot, true, true},    //
+    Format{".drn", read_drn, write_drn, false, true},  //
+    Format{".tra", read_tra, write_tra, false, true},  //
+    Format{".umb", read_umb, write_umb, true, true},
 };
 
 const Format* find_format(const std::filesystem::path& file) {

@@ -69,4 +69,19 @@ inline auto entries_of(const ExplicitModel& model, std::uint32_t choice) {
   return std::views::iota(model.first_entry[choice], model.first_entry[choice + 1]);
 }
 
+inline std::uint32_t choice_count(const ExplicitModel& model) {
+  return static_cast<std::uint32_t>(model.first_entry.size() - 1);
+}
+
+inline double row_sum(const ExplicitModel& model, std::uint32_t choice) {
+  return std::accumulate(model.weights.data() + model.first_entry[choice],
+                         model.weights.data() + model.first_entry[choice + 1], 0.0);
+}
+
+/// For the columns that are left empty when all their elements are 0.
+template <class Element>
+Element at_or_zero(const std::vector<Element>& column, std::size_t index) {
+  return column.empty() ? Element{} : column[index];
+}
+
 }  // namespace squall::parser::formats

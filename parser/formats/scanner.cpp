@@ -45,7 +45,7 @@ double Scanner::fraction(const char* slash) {
   const double value = std::max(above.size(), below.size()) <= kExactDigits
                            ? to_double(above) / to_double(below)
                            : calculate(Op::Divide, decimal_value(above), decimal_value(below)).nearest;
-  if (!std::isfinite(value)) fail_expecting("a finite number");
+  if (!std::isfinite(value)) fail_number();
   move_to(below.data() + below.size());
   return negative ? -value : value;
 }
@@ -86,6 +86,11 @@ std::string_view Scanner::next_token() const { return rest().substr(0, rest().fi
 void Scanner::fail_integer(std::string_view what, std::errc error) const {
   if (error == std::errc::result_out_of_range) fail(next_token(), "this is too large for " + std::string(what));
   fail_expecting(what);
+}
+
+void Scanner::fail_number() const {
+  if (peek() == '[') refuse(here(), "intervals");
+  fail_expecting("a finite number in the range of a double");
 }
 
 void Scanner::fail_index(std::uint64_t limit, std::string_view what) const {

@@ -37,6 +37,11 @@ class Scanner {
     while (*at_ == '\n' || is_blank(*at_)) ++at_;
     return at_ != end_;
   }
+  /// Also passes over lines that start with `comment`.
+  bool next_line(std::string_view comment) {
+    while (next_line() && accept(comment)) take_line();
+    return at_ != end_;
+  }
   [[nodiscard]] bool at_line_end() const { return *at_ == '\n' || at_ == end_; }
   void expect_line_end() const {
     if (!at_line_end()) fail_expecting("the end of the line");
@@ -63,7 +68,7 @@ class Scanner {
   std::string_view quoted();
 
   bool accept(std::string_view token) {
-    if (!rest().starts_with(token)) return false;
+    if (*at_ != token.front() || !rest().starts_with(token)) return false;
     take(token.size());
     return true;
   }
@@ -89,19 +94,27 @@ class Scanner {
     move_to(end);
     return static_cast<std::uint32_t>(value);
   }
+  void expect_index(std::uint64_t expected, std::string_view what) {
+    std::uint64_t value = 0;
+    const auto [end, error] = std::from_chars(at_, end_, value);
+    if (error != std::errc() || value != expected) fail_expecting(std::string(what) + " " + std::to_string(expected));
+    move_to(end);
+  }
   /// A finite decimal or fraction.
   double number() {
     double value = 0;
     const auto [end, error] = std::from_chars(at_, end_, value);
-    if (error != std::errc() || !(value <= kLargest && value >= -kLargest)) fail_expecting("a finite number");
+    if (error != std::errc() || !(value <= kLargest && value >= -kLargest)) fail_number();
     if (*end == '/') return fraction(end);
     move_to(end);
     return value;
   }
   double weight() {
     const std::string_view start = here();
-    const double value = number();
-    if (value < 0) fail(start, "a probability or rate must not be negative");
+    return require_weight(start, number());
+  }
+  [[nodiscard]] double require_weight(std::string_view where, double value) const {
+    if (value < 0) fail(where, "a probability or rate must not be negative");
     return value;
   }
 
@@ -127,6 +140,7 @@ class Scanner {
   double fraction(const char* slash);
   [[nodiscard]] std::string_view next_token() const;
   [[noreturn]] void fail_integer(std::string_view what, std::errc error) const;
+  [[noreturn]] void fail_number() const;
   [[noreturn]] void fail_index(std::uint64_t limit, std::string_view what) const;
 
   SourcePtr source_;

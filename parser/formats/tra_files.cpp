@@ -1,0 +1,68 @@
+#include "parser/formats/tra_files.hpp"
+
+#include <system_error>
+
+#include "parser/formats/files.hpp"
+
+namespace squall::parser::formats {
+namespace {
+
+bool is_present(const std::filesystem::path& file) {
+  std::error_code ignored;
+  return std::filesystem::exists(file, ignored);
+}
+
+std::string upper_case(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'a' && letter <= 'z') letter = static_cast<char>(letter - 'a' + 'A');
+  }
+  return text;
+}
+
+}  // namespace
+
+TraFiles::TraFiles(const Path& transitions)
+    : stem_(without_compression(transitions).replace_extension().string()),
+      compression_(compression_ending(transitions)),
+      // People compress the large file and leave the small ones alone.
+      owns_uncompressed_files_(!compression_.empty() && !is_present(without_compression(transitions))) {}
+
+TraFiles::Path TraFiles::name(const std::string& suffix) const { return stem_ + suffix + compression_; }
+
+std::optional<TraFiles::Path> TraFiles::find(const std::string& suffix) const {
+  for (const std::string& spelling : {suffix, upper_case(suffix)}) {
+    if (is_present(name(spelling))) return name(spelling);
+    if (owns_uncompressed_files_ && is_present(stem_ + spelling)) return stem_ + spelling;
+  }
+  return std::nullopt;
+}
+
+std::vector<TraFiles::RewardFiles> TraFiles::find_rewards() const {
+  std::vector<RewardFiles> found;
+  const auto add = [&](const std::string& number) {
+    const RewardFiles files{find(number + ".srew"), find(number + ".trew")};
+    const bool any = files.states || files.transitions;
+    if (any) found.push_back(files);
+    return any;
+  };
+  if (add("")) return found;
+  for (int number = 1;; ++number) {
+    if (find_other_model(std::to_string(number)) || !add(std::to_string(number))) return found;
+  }
+}
+
+std::vector<TraFiles::Path> TraFiles::find_all() const {
+  std::vector<Path> files;
+  const auto add = [&](const std::optional<Path>& file) {
+    if (file) files.push_back(*file);
+  };
+  add(find(".sta"));
+  add(find(".lab"));
+  for (const RewardFiles& rewards : find_rewards()) {
+    add(rewards.states);
+    add(rewards.transitions);
+  }
+  return files;
+}
+
+}  // namespace squall::parser::formats

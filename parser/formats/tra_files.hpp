@@ -1,0 +1,39 @@
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace squall::parser::formats {
+
+/// The names of the files that go with a .tra file. They share its stem and its compression.
+class TraFiles {
+ public:
+  using Path = std::filesystem::path;
+  struct RewardFiles {
+    std::optional<Path> states;
+    std::optional<Path> transitions;
+  };
+
+  explicit TraFiles(const Path& transitions);
+
+  /// What an export calls the file; `suffix` is ".lab", say, or "2.srew".
+  [[nodiscard]] Path name(const std::string& suffix) const;
+  [[nodiscard]] std::optional<Path> find(const std::string& suffix) const;
+
+  /// Those without a number; failing that, those numbered from 1 up to a gap or to another model's.
+  [[nodiscard]] std::vector<RewardFiles> find_rewards() const;
+  /// "m2.srew" belongs to "m2.tra", if there is one, and not to "m.tra".
+  [[nodiscard]] std::optional<Path> find_other_model(const std::string& number) const { return find(number + ".tra"); }
+
+  /// Everything that would be read with the .tra file.
+  [[nodiscard]] std::vector<Path> find_all() const;
+
+ private:
+  std::string stem_;
+  std::string compression_;
+  bool owns_uncompressed_files_;
+};
+
+}  // namespace squall::parser::formats
