@@ -62,7 +62,7 @@ Plan plan_path(ExpressionPtr path, ModelType type, bool negated) {
   if (path->op == Op::Until) plan.allowed = operands[0];
   if (path->op == Op::Release) plan.allowed = negation(operands[0]);
   if (path->op == Op::WeakUntil) {
-    plan.allowed = plan.goal;
+    plan.allowed = make_operation(Op::And, {plan.goal, operands[0]}, path->location);  // Matters before a lower bound.
     plan.goal = make_operation(Op::And, {plan.goal, negation(operands[0])}, path->location);
   }
   plan.question.complement = dual != negated;
