@@ -102,12 +102,17 @@ Attempt iterate_policies(Executor& exec, const LayerProblem& problem, bool maxim
           maximum(exec, rows.size(), [=] SQUALL_DEVICE(Index i) { return exposure[i] / (value[i].upper + tiny); });
       slack = greater(least_margin(problem.step_error), allowance / (4 * steps));
       hopeless = slack * steps > 0.01;
+      // The policy before may have stayed for ever, and its huge values then inflate the exposure.
+      const auto overestimate = [=] SQUALL_DEVICE(Index i) {
+        return x[rows.first + i].upper / (value[i].upper + tiny);
+      };
+      const bool inflated = hopeless && upper && maximum(exec, rows.size(), overestimate) > 2;
       for_each(exec, rows.size(), [=] SQUALL_DEVICE(Index i) {
         const double shift = hopeless ? 0 : slack * exposure[i];
         Bounds& own = x[rows.first + i];
         own = {greater(0.0, value[i].lower - shift), upper ? value[i].upper + shift : own.upper};
       });
-      if (improve(exec, layer, x, upper, slack / 4) != 0 || round == 0) continue;
+      if (improve(exec, layer, x, upper, slack / 4) != 0 || round == 0 || inflated) continue;
       if (!hopeless) break;
       throw GaveUp("error: the model is too stiff for double precision: choices tie where a run takes over 1e11 steps");
     }
