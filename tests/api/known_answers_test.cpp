@@ -59,19 +59,11 @@ TEST_P(KnownAnswers, Urn) {
 }
 
 TEST_P(KnownAnswers, Pumps) {
-  std::vector<Result> results;
-  try {
-    results = check_example("pumps", options()).results;
-  } catch (const Unsupported& missing) {
-    GTEST_SKIP() << missing.what();
-  }
-  const std::vector<Rational> expected{Rational(-std::expm1(-0.6)), Rational(2650), ratio(1, 1301)};
-  ASSERT_EQ(results.size(), expected.size());
-  for (std::size_t index = 0; index < expected.size(); ++index) {
-    const auto& error = results[index].error;
-    if (error && error->failure() == Failure::Unsupported) GTEST_SKIP() << error->what();
-    EXPECT_TRUE(encloses(results[index], expected[index]));
-  }
+  const auto results = check_example("pumps", options()).results;
+  ASSERT_EQ(results.size(), 3U);
+  EXPECT_TRUE(encloses(results[0], Rational(-std::expm1(-0.6))));
+  EXPECT_TRUE(encloses(results[1], Rational(2650)));
+  EXPECT_TRUE(encloses(results[2], ratio(1, 1301)));
 }
 
 TEST_P(KnownAnswers, ChainThatFoolsValueIteration) {
@@ -82,6 +74,19 @@ TEST_P(KnownAnswers, MdpThatFoolsValueIteration) {
   const auto model = parse_model(ladder("mdp", "[] rung = 0 -> 0.1 : (rung' = 21) + 0.9 : (rung' = 22);"));
   EXPECT_TRUE(encloses(check(model, "Pmax=? [ F rung=21 ]", options()), ratio(3, 10)));
   EXPECT_TRUE(encloses(check(model, "Pmin=? [ F rung=21 ]", options()), ratio(1, 10)));
+}
+
+TEST_P(KnownAnswers, CycleThatCostsAlmostNothing) {
+  const auto model = parse_model(R"(mdp
+    module m
+      s : [0..2];
+      [leave] s=0 -> (s'=2);
+      [idle] s=0 -> (s'=1);
+      [idle] s=1 -> (s'=0);
+      [idle] s=1 -> (s'=0);
+    endmodule
+    rewards [leave] true : 1; [idle] true : 1e-9; endrewards)");
+  EXPECT_TRUE(encloses(check(model, "Rmin=? [ F s=2 ]", options()), Rational(1)));
 }
 
 TEST_P(KnownAnswers, TinyProbabilityKeepsItsRelativePrecision) {

@@ -7,6 +7,7 @@
 
 #include "tests/support/bounds.hpp"
 #include "tests/support/exact_oracle.hpp"
+#include "tests/support/flat_model.hpp"
 #include "tests/support/graph_oracle.hpp"
 #include "tests/support/random_model.hpp"
 
@@ -14,12 +15,6 @@ namespace squall::test {
 namespace {
 
 using testing::UnorderedElementsAre;
-
-Distribution uniform(const std::vector<int>& targets) {
-  Distribution distribution;
-  for (const int target : targets) distribution[target] += ratio(1, static_cast<int>(targets.size()));
-  return distribution;
-}
 
 /// 0, 1 and 2 form one SCC, of which only 0 and 1 are an end component. 3 and 4 absorb.
 Choices leaky_cycle() {

@@ -23,4 +23,20 @@ testing::AssertionResult encloses(const Result& result, const Rational& exact, d
   return testing::AssertionSuccess();
 }
 
+testing::AssertionResult encloses(const Result& result, const Exact& exact, double precision) {
+  if (result.error || !exact.is_infinite) return encloses(result, exact.finite, precision);
+  if (result.lower == INFINITY && result.value == INFINITY && result.upper == INFINITY)
+    return testing::AssertionSuccess();
+  return testing::AssertionFailure() << result.property << ": [" << result.lower << ", " << result.upper
+                                     << "] for infinity";
+}
+
+testing::AssertionResult encloses(Interval bounds, const Exact& exact, double precision) {
+  Result result;
+  result.lower = bounds.lower;
+  result.value = (bounds.lower + bounds.upper) / 2;
+  result.upper = bounds.upper;
+  return encloses(result, exact, precision);
+}
+
 }  // namespace squall::test

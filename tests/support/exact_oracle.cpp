@@ -11,12 +11,6 @@ namespace {
 /// The index of one choice a state.
 using Policy = std::vector<std::size_t>;
 
-Rational expectation(const Distribution& distribution, const Values& values) {
-  Rational sum;
-  for (const auto& [target, weight] : distribution) sum += weight * values[target];
-  return sum;
-}
-
 Values reach_probabilities(const Choices& choices, const Policy& policy, const StateSet& goal) {
   Choices chain;
   for (std::size_t state = 0; state < choices.size(); ++state) chain.push_back({choices[state][policy[state]]});
@@ -53,6 +47,12 @@ bool improve(Policy& policy, const Choices& choices, const Values& values, Optim
 void make_absorbing(Choices& choices, int state) { choices[state] = {Distribution{{state, Rational(1)}}}; }
 
 }  // namespace
+
+Rational expectation(const Distribution& distribution, const Values& values) {
+  Rational sum;
+  for (const auto& [target, weight] : distribution) sum += weight * values[target];
+  return sum;
+}
 
 Values solve_exactly(std::vector<Distribution> rows, Values gains) {
   const int count = static_cast<int>(rows.size());

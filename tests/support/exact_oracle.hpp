@@ -11,6 +11,8 @@ using Values = std::vector<Rational>;
 
 enum class Optimum { Min, Max };
 
+Rational expectation(const Distribution& distribution, const Values& values);
+
 /// Solves x = rows x + gains by Gaussian elimination. From every state, the rows must lose weight in the end.
 Values solve_exactly(std::vector<Distribution> rows, Values gains);
 

@@ -121,7 +121,7 @@ std::optional<StateSpace> explore_oracle(const ModelDescription& model, std::siz
     }
     space.size.choices += choices.size();
   }
-  space.size.type = model.type == ModelType::Mdp ? "mdp" : "dtmc";
+  space.size.type = keyword(model.type);
   space.size.states = space.states.size();
   return space;
 }

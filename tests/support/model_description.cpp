@@ -33,7 +33,7 @@ std::string command_text(const ModelDescription& model, const GuardedCommand& co
 }  // namespace
 
 std::string to_prism(const ModelDescription& model) {
-  std::string text = (model.type == ModelType::Mdp ? "mdp\n" : "dtmc\n") + declarations(model, Variable::kGlobal);
+  std::string text = fmt::format("{}\n{}", keyword(model.type), declarations(model, Variable::kGlobal));
   for (int index = 0; index < std::ssize(model.modules); ++index) {
     text += fmt::format("module m{}\n{}", index, declarations(model, index));
     for (const auto& command : model.modules[index].commands) text += command_text(model, command);

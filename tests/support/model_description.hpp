@@ -20,7 +20,11 @@ struct Term {
 };
 using Predicate = Term<bool>;
 
-enum class ModelType { Dtmc, Mdp };
+enum class ModelType { Dtmc, Ctmc, Mdp };
+
+inline const char* keyword(ModelType type) {
+  return type == ModelType::Mdp ? "mdp" : type == ModelType::Ctmc ? "ctmc" : "dtmc";
+}
 
 struct Variable {
   static constexpr int kGlobal = -1;

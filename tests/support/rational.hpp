@@ -10,4 +10,12 @@ using Rational =
 
 inline Rational ratio(int numerator, int denominator) { return Rational(numerator) / Rational(denominator); }
 
+/// A rational, or infinity.
+struct Exact {
+  Rational finite;
+  bool is_infinite = false;
+
+  bool operator<(const Exact& other) const { return !is_infinite && (other.is_infinite || finite < other.finite); }
+};
+
 }  // namespace squall::test
