@@ -28,6 +28,7 @@ class DrnReader {
     read_header();
     model_.first_entry = {0};
     if (model_.type == ModelType::Mdp) model_.first_choice = {0};
+    reserve_entries();
     std::uint32_t state = 0;
     for (; in_.next_line(kComment); ++state) read_state(state);
     in_.require_count(states_, state, "states");
@@ -44,6 +45,14 @@ class DrnReader {
  private:
   /// False if the section has no more lines.
   bool next_section_line() { return in_.next_line(kComment) && in_.peek() != '@'; }
+
+  /// The header does not count the transitions, but each has a colon.
+  void reserve_entries() {
+    const auto colons = static_cast<std::size_t>(std::ranges::count(in_.rest(), ':'));
+    model_.targets.reserve(colons);
+    model_.weights.reserve(colons);
+    model_.first_entry.reserve((choices_ ? choices_->value : states_.value) + 1);
+  }
 
   void read_header() {
     std::vector<std::string_view> listed_labels;

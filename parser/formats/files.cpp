@@ -8,6 +8,7 @@
 #include <memory>
 #include <ostream>
 #include <squall/error.hpp>
+#include <system_error>
 #include <utility>
 
 #include "parser/diagnostics.hpp"
@@ -48,6 +49,14 @@ using Archive = std::unique_ptr<archive, decltype(&archive_free)>;
 [[noreturn]] void reject_archive(const std::filesystem::path& file, const std::string& problem, archive* handle) {
   const char* reason = archive_error_string(handle);
   reject_file(file, problem + ": " + (reason == nullptr ? "the data is damaged" : reason));
+}
+
+/// A header is believed only as far as the file's size bears it out.
+std::size_t expected_bytes(const std::filesystem::path& file, archive_entry* entry) {
+  std::error_code has_no_size;
+  const std::size_t stored = std::filesystem::file_size(file, has_no_size);
+  if (has_no_size) return 0;
+  return archive_entry_size_is_set(entry) != 0 ? std::min<std::size_t>(archive_entry_size(entry), stored) : stored;
 }
 
 class Packer {
@@ -116,7 +125,11 @@ Members read_members(const std::filesystem::path& file, std::size_t max_bytes) {
   archive_read_support_format_tar(reader.get());
   archive_read_support_format_raw(reader.get());
   archive_read_support_format_empty(reader.get());
-  check(archive_read_open_filename(reader.get(), file.c_str(), kBlockBytes));
+  const int opened = archive_read_open_filename(reader.get(), file.c_str(), kBlockBytes);
+  if (opened == ARCHIVE_FATAL && archive_errno(reader.get()) > 0) {
+    reject_file(file, "cannot read the file: " + std::generic_category().message(archive_errno(reader.get())));
+  }
+  check(opened);
 
   Members members;
   std::string block(kBlockBytes, '\0');
@@ -126,6 +139,7 @@ Members read_members(const std::filesystem::path& file, std::size_t max_bytes) {
     const auto name = std::filesystem::path(archive_entry_pathname(entry)).lexically_normal().relative_path();
     const auto [member, is_new] = members.try_emplace(name.string());
     if (!is_new) reject_file(file, "the archive holds two files of the same name");
+    member->second.reserve(std::min(expected_bytes(file, entry), max_bytes));
     while (const la_ssize_t size = archive_read_data(reader.get(), block.data(), block.size())) {
       if (size < 0) reject_archive(file, "cannot read the file", reader.get());
       total += size;
@@ -165,10 +179,13 @@ void write_tar(const std::filesystem::path& file, const FileWriter& write_file,
 namespace squall::parser {
 
 SourcePtr read_unpacked(const std::filesystem::path& file, std::size_t max_bytes) {
-  if (formats::compression_ending(file).empty()) return read_source(file, max_bytes);
-  const formats::Members members = formats::read_members(file, max_bytes);
+  formats::Members members = formats::read_members(file, max_bytes);
   if (members.size() > 1) formats::reject_file(file, "the archive must hold exactly one file");
-  return make_source(file.string(), members.empty() ? std::string_view() : members.begin()->second);
+  std::string text = members.empty() ? std::string() : std::move(members.begin()->second);
+  // The first bytes settle the encoding. Passing on all of them would copy gigabytes.
+  const std::string start = text.substr(0, 4);
+  text.erase(0, start.size() - make_source(file.string(), start)->text.size());
+  return std::make_shared<const Source>(Source{file.string(), std::move(text)});
 }
 
 std::string format_ending(const std::filesystem::path& file) {

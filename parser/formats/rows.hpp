@@ -40,8 +40,17 @@ class ActionNumbers {
   }
 
  private:
+  /// Names are short, and one is looked up on every line: the standard hash would take a tenth of the time.
+  struct Hash {
+    std::size_t operator()(std::string_view name) const {
+      std::size_t hash = 0;
+      for (const char byte : name) hash = 131 * hash + static_cast<unsigned char>(byte);
+      return hash;
+    }
+  };
+
   std::vector<std::string>& names_;
-  std::unordered_map<std::string_view, std::uint32_t> numbers_;
+  std::unordered_map<std::string_view, std::uint32_t, Hash> numbers_;
 };
 
 /// Orders each of the `columns` by the row that `rows` gives its elements, stably. Returns where each row starts.

@@ -88,6 +88,8 @@ void Scanner::fail_integer(std::string_view what, std::errc error) const {
   fail_expecting(what);
 }
 
+void Scanner::fail_token(std::string_view token) const { fail_expecting("'" + std::string(token) + "'"); }
+
 void Scanner::fail_number() const {
   if (peek() == '[') refuse(here(), "intervals");
   fail_expecting("a finite number in the range of a double");

@@ -61,19 +61,21 @@ class Scanner {
   /// Up to a blank, the end of the line or `stop`; may be empty.
   std::string_view word(char stop = '\n') {
     const char* end = at_;
-    while (end != end_ && *end != '\n' && *end != stop && !is_blank(*end)) ++end;
+    while (*end != stop && (*end > ' ' || (end != end_ && *end != '\n' && !is_blank(*end)))) ++end;
     return take(end - at_);
   }
   /// What stands between a pair of double quotes.
   std::string_view quoted();
 
   bool accept(std::string_view token) {
-    if (*at_ != token.front() || !rest().starts_with(token)) return false;
+    for (std::size_t i = 0; i < token.size(); ++i) {
+      if (at_[i] != token[i]) return false;
+    }
     take(token.size());
     return true;
   }
   void expect(std::string_view token) {
-    if (!accept(token)) fail_expecting("'" + std::string(token) + "'");
+    if (!accept(token)) fail_token(token);
   }
 
   template <class Integer>
@@ -140,6 +142,7 @@ class Scanner {
   double fraction(const char* slash);
   [[nodiscard]] std::string_view next_token() const;
   [[noreturn]] void fail_integer(std::string_view what, std::errc error) const;
+  [[noreturn]] void fail_token(std::string_view token) const;
   [[noreturn]] void fail_number() const;
   [[noreturn]] void fail_index(std::uint64_t limit, std::string_view what) const;
 

@@ -57,6 +57,8 @@ class TransitionReader {
     }
     if (!declared_type_ && is_digit(in_.peek())) in_.refuse(in_.here(), "partially observable models");
     in_.expect_line_end();
+    model_.first_entry.reserve((is_mdp() ? choices_.value : states.value) + 1);
+    model_.actions.reserve(choices_.value);
     model_.targets.reserve(transitions_.value);
     model_.weights.reserve(transitions_.value);
   }
