@@ -8,6 +8,7 @@
 
 #include "parser/diagnostics.hpp"
 #include "parser/number.hpp"
+#include "parser/prism/filter_type.hpp"
 #include "parser/prism/resolver.hpp"
 
 namespace squall::parser::prism {
@@ -177,30 +178,7 @@ class OperatorResolver {
       operands.push_back(make_bool(true, at(syntax_)));
     }
     require_type(*operands[1], Type::Bool, "the states of a filter", at(syntax_.operands.back()));
-    const Expression& property = *operands[0];
-    const auto taking = [&](Type taken, Type given) {
-      require_type(property, taken, "the property in this filter", at(syntax_.operands.front()));
-      return given;
-    };
-    switch (written_.filter) {
-      case FilterKind::Min:
-      case FilterKind::Max:
-      case FilterKind::Sum:
-      case FilterKind::Range:
-        return taking(Type::Real, property.type);
-      case FilterKind::Argmin:
-      case FilterKind::Argmax:
-        return taking(Type::Real, Type::Bool);
-      case FilterKind::Average:
-        return taking(Type::Real, Type::Real);
-      case FilterKind::Count:
-        return taking(Type::Bool, Type::Int);
-      case FilterKind::ForAll:
-      case FilterKind::Exists:
-        return taking(Type::Bool, Type::Bool);
-      default:
-        return property.type;
-    }
+    return filter_type(written_.filter, *operands[0], at(syntax_.operands.front()));
   }
 
   const Syntax& syntax_;
@@ -212,6 +190,32 @@ class OperatorResolver {
 };
 
 }  // namespace
+
+Type filter_type(FilterKind kind, const Expression& property, const Location& where) {
+  const auto taking = [&](Type taken, Type given) {
+    require_type(property, taken, "the property in this filter", where);
+    return given;
+  };
+  switch (kind) {
+    case FilterKind::Min:
+    case FilterKind::Max:
+    case FilterKind::Sum:
+    case FilterKind::Range:
+      return taking(Type::Real, property.type);
+    case FilterKind::Argmin:
+    case FilterKind::Argmax:
+      return taking(Type::Real, Type::Bool);
+    case FilterKind::Average:
+      return taking(Type::Real, Type::Real);
+    case FilterKind::Count:
+      return taking(Type::Bool, Type::Int);
+    case FilterKind::ForAll:
+    case FilterKind::Exists:
+      return taking(Type::Bool, Type::Bool);
+    default:
+      return property.type;
+  }
+}
 
 ExpressionPtr resolve_operator(const Syntax& syntax, std::vector<ExpressionPtr> operands, const Model& model,
                                Resolver& resolver, const Context& context) {

@@ -8,6 +8,7 @@
 
 #include "parser/diagnostics.hpp"
 #include "parser/number.hpp"
+#include "parser/prism/constants.hpp"
 #include "parser/prism/expression_reader.hpp"
 
 namespace squall::parser::prism {
@@ -17,20 +18,6 @@ using Kind = Definition::Kind;
 
 // A longer sum is grouped as a balanced tree, so that its length does not count as depth.
 constexpr std::size_t kLongestSumInOrder = 64;
-
-/// No fault of the definition that meets it: that definition may never be needed.
-struct UndefinedConstant : InvalidInput {
-  using InvalidInput::InvalidInput;
-};
-
-[[noreturn]] void reject_undefined(const Location& where, std::string_view name, const Scope& scope) {
-  const auto& undefined = scope.undefined_constants;
-  const std::string others =
-      undefined.size() > 1 ? fmt::format(" (still undefined: {})", fmt::join(undefined, ", ")) : "";
-  throw UndefinedConstant(
-      describe(where, fmt::format("constant '{}' is undefined{}; set {} with -c {}=...", name, others,
-                                  others.empty() ? "it" : "them", fmt::join(undefined, "=...,"))));
-}
 
 [[noreturn]] void reject_cycle(std::string_view use, const Context& context) {
   reject(context.at(use), fmt::format("'{}' is defined in terms of itself", use));
@@ -113,6 +100,22 @@ ExpressionPtr join_chain(const Syntax& chain, std::vector<ExpressionPtr> operand
 
 }  // namespace
 
+void reject_undefined(const Location& where, std::string_view name, const std::vector<std::string>& undefined) {
+  const std::string others =
+      undefined.size() > 1 ? fmt::format(" (still undefined: {})", fmt::join(undefined, ", ")) : "";
+  throw UndefinedConstant(
+      describe(where, fmt::format("constant '{}' is undefined{}; set {} with -c {}=...", name, others,
+                                  others.empty() ? "it" : "them", fmt::join(undefined, "=...,"))));
+}
+
+Value given_constant(const std::string& name, const std::string& text, Type type) {
+  const SourcePtr source = make_source("-c " + name, text);
+  Scope nothing;
+  const Model no_model;
+  return Resolver(nothing, no_model)
+      .evaluate(type, fmt::format("the value of '{}'", name), read_lone_expression(source), {source});
+}
+
 Location Context::at(std::string_view text) const { return locate(source, text); }
 
 std::string_view Context::renamed(std::string_view name) const {
@@ -164,11 +167,7 @@ void Resolver::declare_constant(const DefinitionSyntax& syntax, const SourcePtr&
     if (syntax.body.present()) {
       reject(constant.location, fmt::format("constant '{}' is already defined here, so -c cannot set it", name));
     }
-    const SourcePtr text = make_source("-c " + name, found->second);
-    Scope nothing;
-    const Value value =
-        Resolver(nothing, model_)
-            .evaluate(constant.type, fmt::format("the value of '{}'", name), read_lone_expression(text), {text});
+    const Value value = given_constant(name, found->second, constant.type);
     constant.value = make_literal(constant.type, value, constant.location);
   } else if (!syntax.body.present()) {
     constant.body = nullptr;
@@ -199,7 +198,7 @@ ExpressionPtr Resolver::value_of(Definition& definition, std::string_view use, c
   }
   if (!definition.error) {
     if (definition.body == nullptr) {
-      reject_undefined(context.at(use), use, scope_);
+      reject_undefined(context.at(use), use, scope_.undefined_constants);
     }
     definition.resolving = true;
     try {
