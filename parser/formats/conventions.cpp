@@ -71,7 +71,7 @@ void give_each_state_a_choice(const Path& file, ExplicitModel& model) {
   for (std::uint32_t state = 0; state < model.states; ++state) {
     const auto choices = choices_of(model, state);
     model.first_choice[state] += static_cast<std::uint32_t>(positions.size());
-    if (choices.empty()) positions.push_back(*choices.begin());
+    if (choices.empty()) positions.push_back(choices.first);
   }
   if (positions.empty()) return;
   if (model.first_choice.back() + positions.size() > kMaxIndexCount) refuse_file(file, too_many("choices"));
@@ -131,7 +131,7 @@ std::optional<std::string> distribution_fault(const ExplicitModel& model, std::u
     if (std::abs(sum - 1) <= kSumTolerance || (choices.size() == 1 && entries_of(model, choice).empty())) continue;
     std::array<char, 32> digits{};
     std::to_chars(digits.begin(), digits.end(), sum, std::chars_format::general, 10);
-    const std::string which = choices.size() == 1 ? "" : "choice " + std::to_string(choice - choices.front()) + " of ";
+    const std::string which = choices.size() == 1 ? "" : "choice " + std::to_string(choice - choices.first) + " of ";
     return "the probabilities of " + which + "state " + std::to_string(state) + " sum to " + digits.data() + ", not 1";
   }
   return std::nullopt;

@@ -35,7 +35,7 @@ double expected_reward(const ExplicitModel& model, std::uint32_t choice, const R
   const auto entries = entries_of(model, choice);
   const double total = row_sum(model, choice);
   if (total == 0) return 0;
-  const double first = reward_of(entries.front());
+  const double first = reward_of(entries.first);
   double mean = 0;
   bool agree = true;
   for (const auto entry : entries) {

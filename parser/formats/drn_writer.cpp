@@ -46,28 +46,40 @@ void write_choice(TextWriter& out, const ExplicitModel& model, std::uint32_t cho
     out("\t\t", model.targets[entry], " : ", model.weights[entry], '\n');
 }
 
-}  // namespace
-
-void write_drn(const std::filesystem::path& file, const ExplicitModel& model, const FileWriter& write_file) {
-  require_plain_names(file, model);
+void write_model(TextWriter& out, const ExplicitModel& model) {
   auto labels = all_labels(model);
   for (auto& label : labels) {
     if (label.name.empty() || label.name.find_first_of(" \t[!") != std::string::npos)
       label.name = '"' + label.name + '"';
   }
-  write_text(file, write_file, [&](TextWriter& out) {
-    write_header(out, model);
-    for (std::uint32_t state = 0; state < model.states; ++state) {
-      out("state ", state);
-      if (model.type == ModelType::Ctmc) out(" !", row_sum(model, state));
-      write_rewards(out, model, &ExplicitModel::Rewards::states, state);
-      for (const auto& label : labels) {
-        if (label.holds[state] != 0) out(' ', label.name);
-      }
-      out('\n');
-      for (const auto choice : choices_of(model, state)) write_choice(out, model, choice);
+  write_header(out, model);
+  for (std::uint32_t state = 0; state < model.states; ++state) {
+    out("state ", state);
+    if (model.type == ModelType::Ctmc) out(" !", row_sum(model, state));
+    write_rewards(out, model, &ExplicitModel::Rewards::states, state);
+    for (const auto& label : labels) {
+      if (label.holds[state] != 0) out(' ', label.name);
     }
-  });
+    out('\n');
+    for (const auto choice : choices_of(model, state)) write_choice(out, model, choice);
+  }
+}
+
+}  // namespace
+
+void write_drn(const std::filesystem::path& file, const ExplicitModel& model, const FileWriter& write_file) {
+  require_plain_names(file, model);
+  if (compression_ending(file).empty()) {
+    write_text(file, write_file, [&](TextWriter& out) { write_model(out, model); });
+    return;
+  }
+  // Storm takes compressed text only from a tar archive, whose header needs the size first.
+  std::string text;
+  const Sink collect = [&](std::string_view bytes) { text += bytes; };
+  TextWriter out(collect);
+  write_model(out, model);
+  out.flush();
+  write_tar(file, write_file, [&](const MemberSink& add) { add("model.drn", text); });
 }
 
 }  // namespace squall::parser::formats

@@ -61,16 +61,18 @@ std::size_t expected_bytes(const std::filesystem::path& file, archive_entry* ent
 
 class Packer {
  public:
-  Packer(std::filesystem::path file, std::ostream& stream, int (*set_format)(archive*)) : file_(std::move(file)) {
+  Packer(std::filesystem::path file, std::ostream& stream, int (*set_format)(archive*))
+      : file_(std::move(file)), stream_(stream) {
     check(set_format(writer_.get()));
     if (const Compression* compression = find_compression(file_)) check(compression->enable_writing(writer_.get()));
     // Decompressors complain about the padding that tapes want.
     check(archive_write_set_bytes_in_last_block(writer_.get(), 1));
-    const auto forward = [](archive*, void* target, const void* bytes, std::size_t size) -> la_ssize_t {
-      static_cast<std::ostream*>(target)->write(static_cast<const char*>(bytes), static_cast<std::streamsize>(size));
+    // The stream may throw, so it is not called from inside the library.
+    const auto collect = [](archive*, void* packed, const void* bytes, std::size_t size) -> la_ssize_t {
+      static_cast<std::string*>(packed)->append(static_cast<const char*>(bytes), size);
       return static_cast<la_ssize_t>(size);
     };
-    check(archive_write_open(writer_.get(), &stream, nullptr, forward, nullptr));
+    check(archive_write_open(writer_.get(), &packed_, nullptr, collect, nullptr));
   }
 
   void start_member(const std::string& name, std::size_t size) {
@@ -82,18 +84,31 @@ class Packer {
   }
 
   void write(std::string_view bytes) {
-    while (!bytes.empty()) bytes.remove_prefix(check(archive_write_data(writer_.get(), bytes.data(), bytes.size())));
+    while (!bytes.empty()) {
+      bytes.remove_prefix(check(archive_write_data(writer_.get(), bytes.data(), std::min(bytes.size(), kBlockBytes))));
+      pass_on();
+    }
   }
 
-  void close() { check(archive_write_close(writer_.get())); }
+  void close() {
+    check(archive_write_close(writer_.get()));
+    pass_on();
+  }
 
  private:
+  void pass_on() {
+    stream_.write(packed_.data(), static_cast<std::streamsize>(packed_.size()));
+    packed_.clear();
+  }
+
   la_ssize_t check(la_ssize_t status) {
     if (status < 0) reject_archive(file_, "cannot write the file", writer_.get());
     return status;
   }
 
   std::filesystem::path file_;
+  std::ostream& stream_;
+  std::string packed_;
   Archive writer_{archive_write_new(), archive_free};
 };
 

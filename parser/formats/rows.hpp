@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <limits>
 #include <numeric>
-#include <ranges>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -69,13 +68,32 @@ std::vector<std::uint64_t> sort_into_rows(const std::vector<std::uint32_t>& rows
   return first;
 }
 
-inline auto choices_of(const ExplicitModel& model, std::uint32_t state) {
-  return model.first_choice.empty() ? std::views::iota(state, state + 1)
-                                    : std::views::iota(model.first_choice[state], model.first_choice[state + 1]);
+/// From `first` up to `last`, without it. Clang 14 cannot compile libstdc++'s std::views::iota.
+template <class Index>
+struct IndexRange {
+  struct Iterator {
+    Index index;
+    Index operator*() const { return index; }
+    void operator++() { ++index; }
+    bool operator==(const Iterator&) const = default;
+  };
+
+  Index first;
+  Index last;
+
+  [[nodiscard]] Iterator begin() const { return {first}; }
+  [[nodiscard]] Iterator end() const { return {last}; }
+  [[nodiscard]] Index size() const { return last - first; }
+  [[nodiscard]] bool empty() const { return first == last; }
+};
+
+inline IndexRange<std::uint32_t> choices_of(const ExplicitModel& model, std::uint32_t state) {
+  if (model.first_choice.empty()) return {state, state + 1};
+  return {model.first_choice[state], model.first_choice[state + 1]};
 }
 
-inline auto entries_of(const ExplicitModel& model, std::uint32_t choice) {
-  return std::views::iota(model.first_entry[choice], model.first_entry[choice + 1]);
+inline IndexRange<std::uint64_t> entries_of(const ExplicitModel& model, std::uint32_t choice) {
+  return {model.first_entry[choice], model.first_entry[choice + 1]};
 }
 
 inline std::uint32_t choice_count(const ExplicitModel& model) {

@@ -49,7 +49,7 @@ class Scanner {
 
   [[nodiscard]] char peek() const { return *at_; }
   [[nodiscard]] std::string_view rest() const { return {at_, end_}; }
-  [[nodiscard]] std::string_view here() const { return {at_, 0}; }
+  [[nodiscard]] std::string_view here() const { return {at_, at_}; }
   [[nodiscard]] std::string_view rest_of_line() const { return trim(rest().substr(0, rest().find('\n'))); }
 
   std::string_view take(std::size_t bytes) {

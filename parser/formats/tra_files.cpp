@@ -1,5 +1,6 @@
 #include "parser/formats/tra_files.hpp"
 
+#include <algorithm>
 #include <system_error>
 
 #include "parser/formats/files.hpp"
@@ -27,11 +28,13 @@ TraFiles::TraFiles(const Path& transitions)
       // People compress the large file and leave the small ones alone.
       owns_uncompressed_files_(!compression_.empty() && !is_present(without_compression(transitions))) {}
 
-TraFiles::Path TraFiles::name(const std::string& suffix) const { return stem_ + suffix + compression_; }
+TraFiles::Path TraFiles::claim(const std::string& suffix) { return claimed_.emplace_back(name(suffix)); }
+
+bool TraFiles::is_claimed(const Path& file) const { return std::ranges::find(claimed_, file) != claimed_.end(); }
 
 std::optional<TraFiles::Path> TraFiles::find(const std::string& suffix) const {
   for (const std::string& spelling : {suffix, upper_case(suffix)}) {
-    if (is_present(name(spelling))) return name(spelling);
+    if (is_claimed(name(spelling)) || is_present(name(spelling))) return name(spelling);
     if (owns_uncompressed_files_ && is_present(stem_ + spelling)) return stem_ + spelling;
   }
   return std::nullopt;
@@ -51,10 +54,10 @@ std::vector<TraFiles::RewardFiles> TraFiles::find_rewards() const {
   }
 }
 
-std::vector<TraFiles::Path> TraFiles::find_all() const {
+std::vector<TraFiles::Path> TraFiles::find_unclaimed() const {
   std::vector<Path> files;
   const auto add = [&](const std::optional<Path>& file) {
-    if (file) files.push_back(*file);
+    if (file && !is_claimed(*file)) files.push_back(*file);
   };
   add(find(".sta"));
   add(find(".lab"));

@@ -18,8 +18,9 @@ class TraFiles {
 
   explicit TraFiles(const Path& transitions);
 
-  /// What an export calls the file; `suffix` is ".lab", say, or "2.srew".
-  [[nodiscard]] Path name(const std::string& suffix) const;
+  /// Names a file of an export; `suffix` is ".lab", say, or "2.srew". From now on it counts as present, since an
+  /// export may put its files in place only at the end.
+  Path claim(const std::string& suffix);
   [[nodiscard]] std::optional<Path> find(const std::string& suffix) const;
 
   /// Those without a number; failing that, those numbered from 1 up to a gap or to another model's.
@@ -27,10 +28,14 @@ class TraFiles {
   /// "m2.srew" belongs to "m2.tra", if there is one, and not to "m.tra".
   [[nodiscard]] std::optional<Path> find_other_model(const std::string& number) const { return find(number + ".tra"); }
 
-  /// Everything that would be read with the .tra file.
-  [[nodiscard]] std::vector<Path> find_all() const;
+  /// What else would be read with the .tra file.
+  [[nodiscard]] std::vector<Path> find_unclaimed() const;
 
  private:
+  [[nodiscard]] Path name(const std::string& suffix) const { return stem_ + suffix + compression_; }
+  [[nodiscard]] bool is_claimed(const Path& file) const;
+
+  std::vector<Path> claimed_;
   std::string stem_;
   std::string compression_;
   bool owns_uncompressed_files_;

@@ -248,8 +248,8 @@ std::vector<double> expected_rewards(const Scanner& in, const ExplicitModel& mod
     for (std::uint64_t i = first_reward[choice]; i < first_reward[choice + 1]; ++i) {
       const auto& [line, target, value] = rewards[i];
       Successor& successor = successors[target];
-      if (successor.of_choice != choice) in.fail({line, 0}, "the .tra file has no such transition");
-      if (successor.reward != 0 && successor.reward != value) in.fail({line, 0}, "this has another reward already");
+      if (successor.of_choice != choice) in.fail({line, line}, "the .tra file has no such transition");
+      if (successor.reward != 0 && successor.reward != value) in.fail({line, line}, "this has another reward already");
       successor.reward = value;
     }
     expected[choice] =
@@ -274,7 +274,7 @@ void read_transition_rewards(const Path& file, const ExplicitModel& model, Expli
   while (in.next_line(kComment)) {
     const char* line = in.here().data();
     const auto own = choices_of(model, in.index(model.states, "state"));
-    choices.push_back(own[is_mdp ? in.index(own.size(), "choice") : 0]);
+    choices.push_back(own.first + (is_mdp ? in.index(own.size(), "choice") : 0));
     listed.push_back({line, in.index(model.states, "state"), in.number()});
     in.expect_line_end();
   }

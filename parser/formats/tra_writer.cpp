@@ -27,7 +27,7 @@ void write_matrix(TextWriter& out, const ExplicitModel& model, const IsListed& i
   std::uint64_t choices = 0;
   std::uint64_t lines = 0;
   for (std::uint32_t choice = 0; choice < choice_count(model); ++choice) {
-    const std::uint64_t entries = model.first_entry[choice + 1] - model.first_entry[choice];
+    const std::uint64_t entries = entries_of(model, choice).size();
     choices += entries > 0 ? 1 : 0;
     lines += is_listed(choice) ? entries : 0;
   }
@@ -40,7 +40,7 @@ void write_matrix(TextWriter& out, const ExplicitModel& model, const IsListed& i
       if (!is_listed(choice)) continue;
       for (const auto entry : entries_of(model, choice)) {
         out(state, ' ');
-        if (is_mdp) out(choice - own.front(), ' ');
+        if (is_mdp) out(choice - own.first, ' ');
         out(model.targets[entry], ' ');
         write_value(choice, entry);
       }
@@ -105,11 +105,10 @@ void write_transition_rewards(TextWriter& out, const ExplicitModel& model, const
 }
 
 /// What an earlier export of this name left would be read as part of this one. Removing one file can expose others.
-void remove_stale_files(const TraFiles& beside, const std::vector<Path>& written) {
+void remove_stale_files(const TraFiles& beside) {
   for (bool removed = true; removed;) {
     removed = false;
-    for (const Path& file : beside.find_all()) {
-      if (std::ranges::find(written, file) != written.end()) continue;
+    for (const Path& file : beside.find_unclaimed()) {
       std::error_code error;
       removed = std::filesystem::remove(file, error);
       if (error) reject_file(file, "cannot remove this file of an earlier export: " + error.message());
@@ -121,7 +120,7 @@ void remove_stale_files(const TraFiles& beside, const std::vector<Path>& written
 
 void write_tra(const Path& file, const ExplicitModel& model, const FileWriter& write_file) {
   require_plain_names(file, model);
-  const TraFiles beside(file);
+  TraFiles beside(file);
   const bool numbered = model.rewards.size() > 1;
   for (std::size_t number = 1; numbered && number <= model.rewards.size(); ++number) {
     if (const auto other = beside.find_other_model(std::to_string(number))) {
@@ -129,9 +128,8 @@ void write_tra(const Path& file, const ExplicitModel& model, const FileWriter& w
     }
   }
 
-  std::vector<Path> written;
   const auto write_beside = [&](const std::string& suffix, const std::function<void(TextWriter&)>& produce) {
-    write_text(written.emplace_back(beside.name(suffix)), write_file, produce);
+    write_text(beside.claim(suffix), write_file, produce);
   };
   write_text(file, write_file, [&](TextWriter& out) { write_transitions(out, model); });
   write_beside(".lab", [&](TextWriter& out) { write_labels(out, model); });
@@ -141,7 +139,7 @@ void write_tra(const Path& file, const ExplicitModel& model, const FileWriter& w
     write_beside(number + ".srew", [&](TextWriter& out) { write_state_rewards(out, model, model.rewards[i]); });
     write_beside(number + ".trew", [&](TextWriter& out) { write_transition_rewards(out, model, model.rewards[i]); });
   }
-  remove_stale_files(beside, written);
+  remove_stale_files(beside);
 }
 
 }  // namespace squall::parser::formats

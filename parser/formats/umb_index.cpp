@@ -20,8 +20,8 @@ std::string reason(const Json::exception& error) {
 }
 
 const Json& optional_part(const Json& parent, const char* key) {
-  static const Json kAbsent;
-  return parent.contains(key) ? parent.at(key) : kAbsent;
+  static const Json absent;
+  return parent.contains(key) ? parent.at(key) : absent;
 }
 
 class IndexParser {

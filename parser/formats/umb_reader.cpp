@@ -235,7 +235,7 @@ class UmbReader {
     rewards.choices.resize(choice_count(model_));
     for (std::uint32_t state = 0; state < model_.states; ++state) {
       // A deadlock of a Markov chain has a row in the model, and may have no choice in the file.
-      std::uint32_t row = *choices_of(model_, state).begin();
+      std::uint32_t row = choices_of(model_, state).first;
       for (std::uint64_t choice = first_choice[state]; choice < first_choice[state + 1]; ++choice, ++row) {
         rewards.choices[row] = at_or_zero(of_choice, choice) +
                                expected_reward(model_, row, [&](auto entry) { return at_or_zero(of_branch, entry); });
