@@ -190,8 +190,10 @@ class AutomatonReader {
               read_member(json, "rate", Type::Real, one_),
               {},
               &json};
+    std::vector<Write> common;  // Storm may write assignments on the edge itself.
+    for (const Json* assignment : json.list("assignments")) reader_.add_writes(*assignment, common);
     for (const Json* written : json.filled_list("destinations")) {
-      Destination destination{read_member(*written, "probability", Type::Real, one_), {}};
+      Destination destination{read_member(*written, "probability", Type::Real, one_), common};
       if (const int target = locations_.of(written->at("location")); target != source) {
         destination.writes.push_back({location_, make_bool(true), make_int(target), 0, written});
       }
