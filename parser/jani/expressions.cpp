@@ -43,13 +43,13 @@ ExpressionPtr unary(std::string_view op, const ExpressionPtr& operand, const Loc
 }
 
 [[noreturn]] void reject_operator(const Json& json) {
-  static const std::set<std::string_view> kOfOtherExtensions = {
+  static const std::set<std::string_view> of_other_extensions = {
       "der",  "da",   "dv",   "oa",   "ov",    "empty", "nondet", "exp",   "sin",   "cos",  "tan",
       "cot",  "sec",  "csc",  "asin", "acos",  "atan",  "acot",   "asec",  "acsc",  "sinh", "cosh",
       "tanh", "coth", "sech", "csch", "asinh", "acosh", "atanh",  "acoth", "asech", "acsch"};
   if (json.find("distribution") != nullptr) json.refuse("samples from distributions");
   const std::string& op = json.at("op").string();
-  if (kOfOtherExtensions.contains(op)) json.refuse("expressions with the operator '" + op + "'");
+  if (of_other_extensions.contains(op)) json.refuse("expressions with the operator '" + op + "'");
   json.reject("'" + op + "' is not an operator that may stand here");
 }
 
@@ -143,13 +143,13 @@ DeclaredType read_type(const Json& type) {
 }
 
 std::optional<Op> binary_operator(std::string_view name) {
-  static const std::map<std::string_view, Op> kOperators = {
+  static const std::map<std::string_view, Op> operators = {
       {"∧", Op::And},         {"∨", Op::Or},        {"⇒", Op::Implies},  {"=", Op::Equal},        {"≠", Op::NotEqual},
       {"<", Op::Less},        {"≤", Op::LessEqual}, {">", Op::Greater},  {"≥", Op::GreaterEqual}, {"+", Op::Add},
       {"-", Op::Subtract},    {"*", Op::Multiply},  {"/", Op::Divide},   {"%", Op::Modulo},       {"pow", Op::Power},
       {"log", Op::Logarithm}, {"min", Op::Minimum}, {"max", Op::Maximum}};
-  const auto found = kOperators.find(name);
-  return found == kOperators.end() ? std::nullopt : std::optional(found->second);
+  const auto found = operators.find(name);
+  return found == operators.end() ? std::nullopt : std::optional(found->second);
 }
 
 Value ExpressionReader::constant(Type type, std::string_view role, const Json& json) {

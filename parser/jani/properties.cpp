@@ -25,15 +25,15 @@ ExpressionPtr make_operator(Op op, Type type, std::vector<ExpressionPtr> operand
 Optimum optimum_of(const Json& json) { return json.op().ends_with("min") ? Optimum::Minimum : Optimum::Maximum; }
 
 bool is_quantity(const Json& json) {
-  static const std::set<std::string_view> kQuantities = {"Pmin", "Pmax", "Emin", "Emax", "Smin", "Smax"};
-  return kQuantities.contains(json.op());
+  static const std::set<std::string_view> quantities = {"Pmin", "Pmax", "Emin", "Emax", "Smin", "Smax"};
+  return quantities.contains(json.op());
 }
 
 Op mirrored(Op relation) {
-  static const std::map<Op, Op> kMirrors = {
+  static const std::map<Op, Op> mirrors = {
       {Op::Less, Op::Greater},           {Op::Greater, Op::Less}, {Op::LessEqual, Op::GreaterEqual},
       {Op::GreaterEqual, Op::LessEqual}, {Op::Equal, Op::Equal},  {Op::NotEqual, Op::NotEqual}};
-  return kMirrors.at(relation);
+  return mirrors.at(relation);
 }
 
 /// Null if the comparison is no threshold. Equality is one at the ends of the quantity's range.
@@ -80,11 +80,11 @@ class PropertyReader {
   }
 
   ExpressionPtr read_operator(const Json& json) {
-    static const std::map<std::string_view, Op> kPathOperators = {
+    static const std::map<std::string_view, Op> path_operators = {
         {"F", Op::Eventually}, {"G", Op::Globally}, {"U", Op::Until}, {"W", Op::WeakUntil}, {"R", Op::Release}};
     const std::string_view op = json.op();
     const Location& at = json.location;
-    if (const auto found = kPathOperators.find(op); found != kPathOperators.end()) return path(found->second, json);
+    if (const auto found = path_operators.find(op); found != path_operators.end()) return path(found->second, json);
     if (op == "filter") return filter(json);
     if (op == "initial" || op == "deadlock") {
       return make_node({.op = op == "initial" ? Op::InitialLabel : Op::DeadlockLabel, .location = at});
@@ -116,14 +116,14 @@ class PropertyReader {
   }
 
   ExpressionPtr filter(const Json& json) {
-    static const std::map<std::string_view, FilterKind> kKinds = {
+    static const std::map<std::string_view, FilterKind> kinds = {
         {"min", FilterKind::Min},     {"max", FilterKind::Max},       {"sum", FilterKind::Sum},
         {"avg", FilterKind::Average}, {"count", FilterKind::Count},   {"∀", FilterKind::ForAll},
         {"∃", FilterKind::Exists},    {"argmin", FilterKind::Argmin}, {"argmax", FilterKind::Argmax},
         {"values", FilterKind::State}};
     const Json& function = json.at("fun");
-    const auto found = kKinds.find(function.string());
-    if (found == kKinds.end()) function.reject("unknown filter function '" + function.text + "'");
+    const auto found = kinds.find(function.string());
+    if (found == kinds.end()) function.reject("unknown filter function '" + function.text + "'");
     const FilterKind kind =
         found->second == FilterKind::State && &json == whole_ ? FilterKind::PrintAll : found->second;
     const ExpressionPtr values = state_formula(json.at("values"));

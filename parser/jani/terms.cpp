@@ -17,7 +17,7 @@ Term fault_like(const Term& shape, const Json& where) {
 Term select_from(std::span<const Term> options, std::int64_t first, const ExpressionPtr& index, const Json& where) {
   if (options.size() == 1) return options.front();
   const auto half = std::ssize(options) / 2;
-  const Term low = select_from(options.first(half), first, index, where);
+  Term low = select_from(options.first(half), first, index, where);
   const Term high = select_from(options.subspan(half), first + half, index, where);
   if (low.scalar && low.scalar == high.scalar) return low;
   return choose(make_operation(Op::Less, {index, make_int(first + half)}, where.location), low, high, where);
