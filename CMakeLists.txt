@@ -29,8 +29,8 @@ if(SQUALL_TESTS OR SQUALL_BENCHMARKS)
   find_package(Eigen3 REQUIRED CONFIG)
 endif()
 
-# A program that carries its C++ runtime starts sooner, and can be copied to a machine with an older compiler.
-set(static_runtime -static-libstdc++ -static-libgcc)
+# Only the kernels gain from -O3, and it slows the build of the rest.
+string(REPLACE -O3 -O2 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 add_subdirectory(parser)
 add_subdirectory(kernels)

@@ -1,7 +1,6 @@
 add_executable(squall_bench eigen_product.cpp generated_matrix.cpp main.cpp product.cpp stages.cpp)
 target_link_libraries(squall_bench PRIVATE squall::squall squall_kernels benchmark::benchmark Eigen3::Eigen
-                                           fmt::fmt-header-only)
-target_link_options(squall_bench PRIVATE ${static_runtime})
+                                           fmt::fmt)
 
 if(SQUALL_CUDA)
   squall_compile_for_gpu(squall_bench product.cpp)

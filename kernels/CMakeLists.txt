@@ -12,13 +12,19 @@ set(algorithms
   explore/annotate.cpp
   explore/build.cpp
   explore/search.cpp
+  explore/trace.cpp
   graph/attractor.cpp
   graph/graph.cpp
   graph/layers.cpp
   graph/mec.cpp
   graph/scc.cpp
+  matrix/merge_targets.cpp
   matrix/segments.cpp
   matrix/system.cpp
+  minimise/markov.cpp
+  minimise/minimise.cpp
+  minimise/refinement.cpp
+  minimise/transition_system.cpp
   solve/elimination.cpp
   solve/extrapolation.cpp
   solve/fixed_point.cpp
@@ -41,6 +47,7 @@ add_library(squall_kernels STATIC ${algorithms} executor/cpu_executor.cpp execut
 target_include_directories(squall_kernels PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib/include>)
+target_compile_options(squall_kernels PRIVATE $<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:CXX>>:-O3>)
 target_link_libraries(squall_kernels PUBLIC OpenMP::OpenMP_CXX)
 
 if(SQUALL_CUDA)

@@ -5,6 +5,7 @@
 #include "kernels/explore/annotate.hpp"
 #include "kernels/explore/build.hpp"
 #include "kernels/graph/sets.hpp"
+#include "kernels/minimise/minimise.hpp"
 
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
@@ -21,8 +22,8 @@ class BackendEngine final : public Engine {
   Memory& memory() override { return exec_; }
   void enter_stage(std::string_view stage) override { SQUALL_BACKEND::enter_stage(exec_, stage); }
 
-  Exploration count(const Program& program, const Outgrown& outgrown) override {
-    return count_space(exec_, LoadedProgram(exec_, program), outgrown);
+  Hunt count(const Program& program, const Outgrown& outgrown, Quarry quarry) override {
+    return count_space(exec_, LoadedProgram(exec_, program), outgrown, quarry);
   }
   const StateSpace& build(const Program& program, const Outgrown& outgrown) override {
     program_ = std::make_unique<LoadedProgram>(exec_, program);
@@ -30,16 +31,23 @@ class BackendEngine final : public Engine {
     return space_;
   }
 
+  const StateSpace& load(const HostSpace& space) override {
+    space_ = load_space(exec_, space);
+    return space_;
+  }
+  Buffer<Id> minimise(const Observations& observations) override {
+    graph_.reset();
+    return minimise_space(exec_, observations, space_);
+  }
+
   Set satisfying(const std::vector<Instruction>& condition) override {
-    return SQUALL_BACKEND::satisfying(exec_, space_, program_->host.words, condition);
+    return SQUALL_BACKEND::satisfying(exec_, space_, condition);
   }
   Rewards rewards(const RewardCode& code, bool by_state) override {
     return evaluate_rewards(exec_, *program_, space_, code, by_state);
   }
 
-  Answer answer(const Question& question) override {
-    return answer_question({exec_, graph(), program_->host.semantics == Semantics::Ctmc, question});
-  }
+  Answer answer(const Question& question) override { return answer_question({exec_, graph(), space_.rates, question}); }
   Decomposition decompose() override { return count_components(exec_, graph()); }
 
   std::vector<Id> members(const Set& set) override { return SQUALL_BACKEND::members(exec_, set).to_host(); }

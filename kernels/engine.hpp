@@ -5,6 +5,7 @@
 
 #include "kernels/analysis/question.hpp"
 #include "kernels/executor/monitor.hpp"
+#include "kernels/minimise/observations.hpp"
 
 namespace squall::kernels {
 
@@ -21,9 +22,15 @@ class Engine {
   virtual void enter_stage(std::string_view stage) = 0;
 
   // These two throw StateFault and OutgrewCpu.
-  virtual Exploration count(const Program& program, const Outgrown& outgrown) = 0;
+  virtual Hunt count(const Program& program, const Outgrown& outgrown, Quarry quarry) = 0;
   /// Everything below works on this state space. The program must outlive the engine.
   virtual const StateSpace& build(const Program& program, const Outgrown& outgrown) = 0;
+
+  /// In place of build(). There is then no program to evaluate rewards with.
+  virtual const StateSpace& load(const HostSpace& space) = 0;
+  /// Replaces the state space by its quotient, with each block's representative for its state. The rewards follow, and
+  /// no others can be evaluated after this. Returns the block of each old state.
+  virtual Buffer<Id> minimise(const Observations& observations) = 0;
 
   // These two throw StateFault.
   virtual Set satisfying(const std::vector<Instruction>& condition) = 0;

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <charconv>
 
+#include "lib/checking/kept.hpp"
 #include "lib/checking/results.hpp"
 #include "lib/checking/stop_condition.hpp"
 #include "lib/model_contents.hpp"
-#include "lib/states_contents.hpp"
 #include "parser/diagnostics.hpp"
 #include "parser/properties.hpp"
 
@@ -30,11 +30,12 @@ std::vector<parser::Property> chosen_properties(const Model& model, const Query&
       parser::parse_properties(model.contents().parsed, query.file ? parser::read_source(*query.file) : nullptr,
                                query.formulas, model.contents().given);
   require_declared_constants(model, parsed.constants);
+  if (!query.file) parsed.in_file = model.contents().properties;
   std::vector<parser::Property> chosen;
   if (query.selection.empty() && query.formulas.empty()) chosen = parsed.in_file;
   for (const std::string& key : query.selection) chosen.push_back(find_property(parsed.in_file, key));
   chosen.insert(chosen.end(), parsed.given.begin(), parsed.given.end());
-  if (chosen.empty()) throw InvalidInput("error: there is no property to check");
+  if (chosen.empty()) throw InvalidInput("error: nothing to check; give a properties file or a formula");
   return chosen;
 }
 
@@ -49,7 +50,12 @@ std::vector<parser::Property> chosen_properties(const Model& model, const Query&
 CheckReport check(const Model& model, const Query& query, const Options& options) {
   const parser::ModelType type = model.contents().parsed.type;
   const std::vector<parser::Property> properties = chosen_properties(model, query);
-  if (query.with_strategy && type != parser::ModelType::Mdp) throw InvalidInput("error: only an MDP has strategies");
+  if (query.with_strategy && (type == parser::ModelType::Dtmc || type == parser::ModelType::Ctmc))
+    throw InvalidInput("error: only an MDP has strategies");
+  const bool by_state = query.with_values || query.with_strategy;
+  if (by_state && query.reduce)
+    throw Unsupported("error: values and strategies for each state are not supported on a quotient");
+  Kept kept;
   CheckReport report;
   std::vector<parser::ExpressionPtr> formulas;
   for (const parser::Property& property : properties) {
@@ -62,15 +68,19 @@ CheckReport check(const Model& model, const Query& query, const Options& options
     if (result.error) continue;
     try {
       checking::require_supported(*property.formula, type);
+      if (query.reduce) checking::add_kept(property.formula, kept);
       formulas.push_back(property.formula);
     } catch (const Unsupported& error) {
       result.error = error;
     }
   }
 
-  Session session(model, options,
-                  query.with_values || query.with_strategy ? nullptr : checking::stop_condition(formulas, type));
+  Session session(model, options, {by_state ? nullptr : checking::stop_condition(formulas, type), true});
   if (!formulas.empty()) session.build();
+  if (!formulas.empty() && query.reduce) {
+    session.minimise(kept);
+    report.quotient = session.size_of_space();
+  }
   checking::Evaluator evaluator(session);
   for (std::size_t i = 0; i < properties.size(); ++i) {
     Result& result = report.results[i];
@@ -84,8 +94,7 @@ CheckReport check(const Model& model, const Query& query, const Options& options
   }
   if (std::ranges::any_of(report.results,
                           [](const Result& result) { return !result.values.empty() || result.strategy; })) {
-    report.states = States(std::make_shared<const States::Contents>(
-        States::Contents{model, session.lowered(), session.space().states.to_host()}));
+    report.states = session.states();
   }
   session.fill(report);
   return report;

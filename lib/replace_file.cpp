@@ -6,31 +6,46 @@
 #include <system_error>
 
 namespace squall {
+namespace {
 
-void replace_file(const std::filesystem::path& file, const std::function<void(std::ostream&)>& write) {
-  namespace fs = std::filesystem;
-  std::error_code error;
-  const fs::file_status before = fs::status(file, error);
-  // A device or a pipe cannot be replaced, and a link keeps pointing where it did.
-  const bool in_place = fs::exists(before) && !fs::is_regular_file(before);
-  const fs::path target = fs::is_regular_file(before) ? fs::canonical(file) : file;
-  const fs::path draft = in_place ? target : fs::path(target) += "." + std::to_string(std::random_device()()) + ".part";
+namespace fs = std::filesystem;
+
+GaveUp cannot_write(const fs::path& file, std::error_code reason) {
+  return GaveUp("error: cannot write " + file.string() + ": " + reason.message());
+}
+
+}  // namespace
+
+FileDrafts::~FileDrafts() {
+  std::error_code ignored;
+  for (const auto& [draft, place] : drafts_) fs::remove(draft, ignored);
+}
+
+void FileDrafts::add(const fs::path& file, const std::function<void(std::ostream&)>& write) {
   try {
+    const fs::file_status before = fs::status(file);
+    // A device or a pipe cannot be replaced, and a link keeps pointing where it did.
+    const bool in_place = fs::exists(before) && !fs::is_regular_file(before);
+    const fs::path place = fs::is_regular_file(before) ? fs::canonical(file) : file;
+    if (!in_place)
+      drafts_.emplace_back(fs::path(place) += "." + std::to_string(std::random_device()()) + ".part", place);
     std::ofstream out;
     out.exceptions(std::ios::failbit | std::ios::badbit);
     out.imbue(std::locale::classic());
-    out.open(draft, std::ios::binary);
-    if (fs::is_regular_file(before)) fs::permissions(draft, before.permissions());
+    out.open(in_place ? place : drafts_.back().first, std::ios::binary);
+    if (fs::is_regular_file(before)) fs::permissions(drafts_.back().first, before.permissions());
     write(out);
     out.close();
-    if (!in_place) fs::rename(draft, target);
   } catch (const std::system_error&) {
-    const std::string reason = std::generic_category().message(errno);
-    if (!in_place) fs::remove(draft, error);
-    throw GaveUp("error: cannot write " + file.string() + ": " + reason);
-  } catch (...) {
-    if (!in_place) fs::remove(draft, error);
-    throw;
+    throw cannot_write(file, {errno, std::generic_category()});
+  }
+}
+
+void FileDrafts::commit() {
+  for (; !drafts_.empty(); drafts_.pop_back()) {
+    std::error_code error;
+    fs::rename(drafts_.back().first, drafts_.back().second, error);
+    if (error) throw cannot_write(drafts_.back().second, error);
   }
 }
 

@@ -1,6 +1,8 @@
 #include "lib/session.hpp"
 
-#include "lib/model_contents.hpp"
+#include "lib/listed/import.hpp"
+#include "lib/lowering/reward_code.hpp"
+#include "lib/states_contents.hpp"
 
 namespace squall {
 namespace {
@@ -10,25 +12,49 @@ namespace {
 constexpr kernels::Index kGpuStates = 200'000;
 constexpr kernels::Index kGpuLevelWidth = 512;
 
+ModelSize describe_size(parser::ModelType type, const kernels::SpaceSize& size) {
+  constexpr const char* kNames[] = {"dtmc", "ctmc", "mdp", "lts"};
+  return {kNames[static_cast<int>(type)], size.states, type == parser::ModelType::Lts ? size.transitions : size.choices,
+          size.transitions, size.deadlocks};
+}
+
 }  // namespace
 
-Session::Session(const Model& model, const Options& options, const parser::ExpressionPtr& stop)
-    : options_(options), monitor_(options.progress) {
+Session::Session(const Model& model, const Options& options, const lowering::Purpose& purpose)
+    : model_(model), options_(options), monitor_(options.progress) {
   if (!(options.precision > 0 && options.precision < 1))
     throw InvalidInput("error: the precision must lie between 0 and 1");
   monitor_.enter("compile");
-  lowered_ = std::make_shared<const lowering::LoweredModel>(model.contents().parsed, stop);
+  lowered_ = std::make_shared<const lowering::LoweredModel>(model.contents().parsed, purpose);
 }
 
-void Session::count() {
-  explore([&](const kernels::Outgrown& outgrown) { found_ = engine_->count(lowered_->program(), outgrown); });
+std::vector<kernels::Word> Session::count(kernels::Quarry quarry) {
+  kernels::Hunt hunt;
+  if (model_.contents().listed) {
+    build();
+  } else {
+    explore([&](const kernels::Outgrown& outgrown) {
+      found_ = hunt = engine_->count(lowered_->program(), outgrown, quarry);
+    });
+  }
+  return hunt.path;
 }
 
 void Session::build() {
-  explore([&](const kernels::Outgrown& outgrown) {
-    space_ = &engine_->build(lowered_->program(), outgrown);
-    found_ = *space_;
-  });
+  if (const auto& source = model_.contents().listed) {
+    monitor_.enter("build");
+    listed::Import import =
+        listed::import_space(*source, lowered_->layout(), lowered_->program().semantics == kernels::Semantics::Mdp);
+    listed_numbers_ = std::move(import.kept);
+    explore([&](const kernels::Outgrown& outgrown) {
+      if (outgrown && outgrown(listed_numbers_.size(), kGpuLevelWidth)) throw kernels::OutgrewCpu{};
+      engine_->enter_stage("build");
+      space_ = &engine_->load(import.space);
+    });
+  } else {
+    explore([&](const kernels::Outgrown& outgrown) { space_ = &engine_->build(lowered_->program(), outgrown); });
+  }
+  found_ = *space_;
 }
 
 void Session::explore(const std::function<void(const kernels::Outgrown&)>& work) {
@@ -62,14 +88,64 @@ void Session::explore(const std::function<void(const kernels::Outgrown&)>& work)
   }
 }
 
+States Session::states() const {
+  return States(std::make_shared<const States::Contents>(
+      States::Contents{model_, lowered_, space_->states.to_host(), listed_numbers_}));
+}
+
+kernels::Set Session::satisfying(const parser::Expression& condition) {
+  if (condition.op == parser::Op::InitialLabel) return space_->initial.clone();
+  if (condition.op == parser::Op::DeadlockLabel) return space_->deadlocked.clone();
+  lowering::Code code(lowered_->layout());
+  code.add(condition, parser::Type::Bool);
+  try {
+    return engine_->satisfying(code.instructions());
+  } catch (const kernels::StateFault& fault) {
+    throw code.explain(fault);
+  }
+}
+
+const kernels::Rewards& Session::rewards(int structure, RewardPart part) {
+  const std::pair key(structure, part);
+  if (const auto known = rewards_.find(key); known != rewards_.end()) return known->second;
+  const bool of_states = part != RewardPart::Transitions;
+  const bool of_transitions = part != RewardPart::States;
+  if (const auto& source = model_.contents().listed) {
+    const std::vector<double> values =
+        listed::rewards_of(*source, listed_numbers_, structure, of_states, of_transitions);
+    return rewards_[key] = {{engine_->memory(), values}, 2 * space_->choices.error};
+  }
+  lowering::Code code(lowered_->layout());
+  const kernels::RewardCode lowered =
+      lowering::lower_rewards(*lowered_, lowered_->model().rewards[structure], of_states, of_transitions, code);
+  try {
+    return rewards_.emplace(key, engine_->rewards(lowered, !of_transitions)).first->second;
+  } catch (const kernels::StateFault& fault) {
+    throw code.explain(fault);
+  }
+}
+
+kernels::Buffer<kernels::Id> Session::minimise(const Kept& kept) {
+  engine_->enter_stage("label");
+  kernels::Observations observations{kept.branching};
+  std::vector<kernels::Set> labels;
+  labels.reserve(kept.conditions.size());
+  for (const parser::ExpressionPtr& condition : kept.conditions)
+    observations.labels.push_back(&labels.emplace_back(satisfying(*condition)));
+  for (const auto& [structure, part] : kept.rewards) rewards(structure, part);
+  for (auto& [key, values] : rewards_) {
+    (key.second == RewardPart::States ? observations.state_rewards : observations.choice_rewards).push_back(&values);
+  }
+  minimised_ = true;
+  return engine_->minimise(observations);
+}
+
+ModelSize Session::size_of_space() const { return describe_size(lowered_->model().type, space_->size); }
+
 void Session::fill(Report& report) {
   if (engine_) engine_->enter_stage("");
-  const parser::ModelType type = lowered_->model().type;
   report.device = device_;
-  report.model = {type == parser::ModelType::Dtmc   ? "dtmc"
-                  : type == parser::ModelType::Ctmc ? "ctmc"
-                                                    : "mdp",
-                  found_.size.states, found_.size.choices, found_.size.transitions, found_.size.deadlocks};
+  report.model = describe_size(lowered_->model().type, found_.size);
   report.seconds = monitor_.seconds();
   if (found_.inexact_command != kernels::kNone) {
     report.warnings.push_back(parser::describe(

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <squall/squall.hpp>
 
 #include "kernels/engine.hpp"
@@ -7,19 +8,45 @@
 
 namespace squall {
 
+enum class RewardPart {
+  Both,         ///< For each choice.
+  Transitions,  ///< For each choice.
+  States,       ///< For each state.
+};
+
+/// What a quotient must keep.
+struct Kept {
+  std::vector<parser::ExpressionPtr> conditions{};  ///< Plain ones, "init" or "deadlock".
+  std::vector<std::pair<int, RewardPart>> rewards{};
+  bool branching = false;
+};
+
 /// One call's work on one model: it lowers the model, picks the device, explores, and keeps the times.
 class Session {
  public:
-  /// Throws InvalidInput for bad options. `stop` is as for LoweredModel.
-  Session(const Model& model, const Options& options, const parser::ExpressionPtr& stop = {});
+  /// Throws InvalidInput for bad options.
+  Session(const Model& model, const Options& options, const lowering::Purpose& purpose = {});
 
-  void count();
+  /// Returns the packed states of a path to the quarry, if it was found.
+  std::vector<kernels::Word> count(kernels::Quarry quarry = {});
   void build();
+
+  [[nodiscard]] const std::shared_ptr<const lowering::LoweredModel>& lowered() const { return lowered_; }
+  /// The size is that of the model, even after minimise().
+  void fill(Report& report);
 
   // Valid after build().
   [[nodiscard]] kernels::Engine& engine() { return *engine_; }
   [[nodiscard]] const kernels::StateSpace& space() const { return *space_; }
-  [[nodiscard]] const std::shared_ptr<const lowering::LoweredModel>& lowered() const { return lowered_; }
+  [[nodiscard]] ModelSize size_of_space() const;
+  [[nodiscard]] States states() const;
+  /// For a plain condition, "init" or "deadlock".
+  kernels::Set satisfying(const parser::Expression& condition);
+  const kernels::Rewards& rewards(int structure, RewardPart part);
+  /// Replaces the space by its quotient, and returns each old state's block. Only what is kept may be asked for after
+  /// this.
+  kernels::Buffer<kernels::Id> minimise(const Kept& kept);
+  [[nodiscard]] bool minimised() const { return minimised_; }
 
   /// The records of the `states`, where `array` has `each` elements for every state.
   template <class T>
@@ -29,11 +56,10 @@ class Session {
     return records;
   }
 
-  void fill(Report& report);
-
  private:
   void explore(const std::function<void(const kernels::Outgrown&)>& work);
 
+  Model model_;
   const Options& options_;
   kernels::Monitor monitor_;
   std::shared_ptr<const lowering::LoweredModel> lowered_;
@@ -41,6 +67,9 @@ class Session {
   std::unique_ptr<kernels::Engine> engine_;
   const kernels::StateSpace* space_ = nullptr;
   kernels::Exploration found_;
+  std::vector<kernels::Id> listed_numbers_;
+  std::map<std::pair<int, RewardPart>, kernels::Rewards> rewards_;
+  bool minimised_ = false;
 };
 
 }  // namespace squall

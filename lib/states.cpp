@@ -1,4 +1,5 @@
 #include "kernels/explore/moves.hpp"
+#include "lib/listed/import.hpp"
 #include "lib/states_contents.hpp"
 
 namespace squall {
@@ -8,15 +9,17 @@ std::size_t States::size() const { return contents_->words.size() / contents_->l
 std::vector<Variable> States::variables() const {
   std::vector<Variable> variables;
   for (const parser::Variable& variable : contents_->lowered->model().variables) {
-    variables.push_back({variable.name, variable.type == parser::Type::Bool});
+    if (!variable.name.empty()) variables.push_back({variable.name, variable.type == parser::Type::Bool});
   }
   return variables;
 }
 
 std::vector<std::int64_t> States::values(std::size_t state) const {
   const lowering::StateLayout& layout = contents_->lowered->layout();
-  std::vector<std::int64_t> values(layout.variables().size());
-  for (int index = 0; std::int64_t & value : values) value = layout.get(contents_->state(state), index++);
+  std::vector<std::int64_t> values;
+  for (int index = 0; index < std::ssize(layout.variables()); ++index) {
+    if (!layout.variables()[index].name.empty()) values.push_back(layout.get(contents_->state(state), index));
+  }
   return values;
 }
 
@@ -27,6 +30,10 @@ std::string States::describe(std::size_t state) const {
 std::vector<Choice> States::choices(std::size_t state) const {
   const lowering::LoweredModel& lowered = *contents_->lowered;
   std::vector<Choice> choices;
+  if (const auto& source = contents_->model.contents().listed) {
+    for (std::string& action : listed::actions_of(*source, contents_->listed_numbers.at(state)))
+      choices.push_back({std::move(action), {}});
+  }
   for (const kernels::Move& move : kernels::moves_of(lowered.program(), contents_->state(state))) {
     Choice& choice = choices.emplace_back(Choice{lowered.model().actions[move.action], {}});
     for (const kernels::Id command : move.commands) choice.commands.push_back(lowered.name_of(command));

@@ -7,7 +7,7 @@ target_include_directories(squall_parser PUBLIC
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/lib/include>)
 target_link_libraries(squall_parser PRIVATE
-  $<BUILD_INTERFACE:fmt::fmt-header-only>
+  $<BUILD_INTERFACE:fmt::fmt>
   $<BUILD_INTERFACE:Boost::headers>
   $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>
   LibArchive::LibArchive)

@@ -7,9 +7,8 @@ target_include_directories(squall_tests PRIVATE ${PROJECT_SOURCE_DIR})
 target_compile_options(squall_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(
   squall_tests
-  PRIVATE squall::squall squall_parser squall_kernels Boost::headers Eigen3::Eigen fmt::fmt-header-only
+  PRIVATE squall::squall squall_parser squall_kernels Boost::headers Eigen3::Eigen fmt::fmt
           nlohmann_json::nlohmann_json GTest::gmock GTest::gtest_main)
-target_link_options(squall_tests PRIVATE ${static_runtime})
 add_dependencies(squall_tests squall_cli)
 
 # One process runs every test, so CUDA starts once.

@@ -62,6 +62,14 @@ CLI::Option* add_list(CLI::App& command, const std::string& flag, std::vector<st
   return command.add_option(flag, target, help)->allow_extra_args(false)->type_name(argument);
 }
 
+CLI::Option* add_file(CLI::App& command, const std::string& flag, std::optional<std::filesystem::path>& target,
+                      const std::string& help) {
+  return command
+      .add_option_function<std::string>(
+          flag, [&target](const std::string& path) { target = path; }, help)
+      ->type_name("FILE");
+}
+
 class Parser {
  public:
   Parser() {
@@ -70,9 +78,18 @@ class Parser {
     app_.footer("Examples:");
     add_check_options(add_command(Command::Check, "check", "Compute properties of a model, with proven bounds",
                                   "models/tennis.prism models/tennis.props"));
-    add_command(Command::Explore, "explore", "Count the reachable states and transitions", "models/urn.prism -c N=300");
+    add_explore_options(add_command(Command::Explore, "explore", "Count, search or export the reachable states",
+                                    "models/dining.exp --deadlock"));
     add_command(Command::Decompose, "decompose", "Count strongly connected components and maximal end components",
                 "models/river.prism --json");
+    auto& reduce = add_command(Command::Reduce, "reduce", "Minimise modulo bisimulation",
+                               "models/crossing.exp --equivalence branching --export small.aut");
+    add_equivalence(reduce);
+    add_file(reduce, "--export", request_.export_to, "Write the quotient, in the format that the name says");
+    auto& compare = add_command(Command::Compare, "compare", "Decide whether two transition systems are bisimilar",
+                                "models/mutex.exp models/mutex_faulty.exp");
+    compare.add_option("SECOND", request_.second_model, "The other system")->type_name("FILE")->required();
+    add_equivalence(compare);
   }
 
   std::variant<Request, Notice> parse(int argc, const char* const* argv) {
@@ -102,7 +119,9 @@ class Parser {
     app_.footer(app_.get_footer() + example_line);
     command.callback([this, which] { request_.command = which; });
 
-    command.add_option("MODEL", request_.model, "A model in the PRISM language")->type_name("FILE")->required();
+    command.add_option("MODEL", request_.model, "A model; its format follows from its name")
+        ->type_name("FILE")
+        ->required();
     add_list(command, "-c,--const", constant_lists_, "NAME=VALUE,...", "Values for undefined constants");
     add_choice(command, "--device", request_.options.device,
                {{"auto", Device::Auto}, {"cpu", Device::Cpu}, {"gpu", Device::Gpu}},
@@ -112,14 +131,33 @@ class Parser {
     return command;
   }
 
+  void add_equivalence(CLI::App& command) {
+    add_choice(command, "--equivalence", request_.equivalence,
+               {{"strong", Equivalence::Strong}, {"branching", Equivalence::Branching}},
+               "Which bisimulation (default: strong)");
+  }
+
+  void add_explore_options(CLI::App& command) {
+    Search& search = request_.search;
+    auto* exported =
+        add_file(command, "--export", request_.export_to, "Write the state space, in the format that the name says");
+    command.add_flag("--deadlock", search.deadlock, "Stop at a deadlock, with a shortest trace")->excludes(exported);
+    add_file(command, "--monitor", search.monitor, "Stop when this automaton reaches an error state")
+        ->excludes(exported);
+    command
+        .add_option_function<std::string>(
+            "--find", [&search](const std::string& text) { search.condition = text; },
+            "Stop at a state that meets this condition")
+        ->type_name("CONDITION")
+        ->excludes(exported);
+  }
+
   void add_check_options(CLI::App& command) {
-    auto* file = command.add_option_function<std::string>(
-        "PROPERTIES", [this](const std::string& path) { request_.query.file = path; }, "A properties file");
-    file->type_name("FILE");
+    add_file(command, "PROPERTIES", request_.query.file, "A properties file");
     add_list(command, "-p,--formula", request_.query.formulas, "FORMULA", "Check this formula");
     add_list(command, "--prop", request_.query.selection, "NAME|NUMBER",
-             "Check this property of the file, counting from 1")
-        ->needs(file);
+             "Check this property of the file, counting from 1");
+    command.add_flag("--reduce", request_.query.reduce, "Minimise first, keeping what the properties mention");
     command.add_option("--precision", request_.options.precision, "Relative precision (default: 1e-6)");
     command.add_option("--export-values", request_.values_file, "Write each state's value as CSV")->type_name("FILE");
     command.add_option("--export-strategy", request_.strategy_file, "Write an MDP's optimal strategy as CSV")
@@ -142,9 +180,6 @@ class Parser {
     if (!precision_in_range) reject(fmt::format("--precision must lie between 0 and 1, not {}", options.precision));
     if (options.threads < 0 || options.threads > kMaxThreads) {
       reject(fmt::format("--threads takes 1 to {}, or 0 for every core, not {}", kMaxThreads, options.threads));
-    }
-    if (request_.command == Command::Check && !request_.query.file && request_.query.formulas.empty()) {
-      reject("nothing to check; give a properties file or -p FORMULA");
     }
   }
 

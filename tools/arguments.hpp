@@ -1,18 +1,22 @@
 #pragma once
 
 #include <filesystem>
-#include <squall/squall.hpp>
+#include <squall/transition_systems.hpp>
 #include <string>
 #include <variant>
 
 namespace squall::cli {
 
-enum class Command { Check, Explore, Decompose };
+enum class Command { Check, Explore, Decompose, Reduce, Compare };
 
 struct Request {
   Command command = Command::Check;
   std::filesystem::path model;
+  std::filesystem::path second_model;
   Constants constants;
+  Search search;
+  Equivalence equivalence = Equivalence::Strong;
+  std::optional<std::filesystem::path> export_to;
   Query query;
   Options options;
   bool json = false;

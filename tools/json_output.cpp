@@ -15,6 +15,14 @@ Json number(double value) {
   return value;
 }
 
+Json describe(const ModelSize& size) {
+  return {{"type", size.type},
+          {"states", size.states},
+          {"choices", size.choices},
+          {"transitions", size.transitions},
+          {"deadlocks", size.deadlocks}};
+}
+
 Json describe(const Result& result) {
   Json entry;
   if (!result.name.empty()) entry["name"] = result.name;
@@ -41,7 +49,25 @@ Json describe(const Result& result) {
 
 void add_findings(Json& json, const Report& /*exploration*/) { json["complete"] = true; }
 
+void add_findings(Json& json, const SearchReport& report) {
+  json["complete"] = report.finding == Finding::Nothing;
+  json["trace"] = Json::array();
+  for (const Step& step : report.trace) json["trace"].push_back({{"action", step.action}, {"state", step.state}});
+  if (report.finding == Finding::Nothing) return;
+  json["found"] = finding_name(report.finding);
+  json["initial_state"] = report.initial_state;
+}
+
+void add_findings(Json& json, const ReduceReport& report) { json["quotient"] = describe(report.quotient); }
+
+void add_findings(Json& json, const CompareReport& report) {
+  json["second_model"] = describe(report.second);
+  json["equivalent"] = report.equivalent;
+  json["difference"] = report.difference;
+}
+
 void add_findings(Json& json, const CheckReport& report) {
+  if (report.quotient) json["quotient"] = describe(*report.quotient);
   json["results"] = Json::array();
   for (const auto& result : report.results) {
     Json entry = describe(result);
@@ -67,11 +93,7 @@ std::string to_json(const Findings& findings, double total_seconds) {
   const auto& report = common_report(findings);
   Json json;
   json["device"] = device_name(report.device);
-  json["model"] = {{"type", report.model.type},
-                   {"states", report.model.states},
-                   {"choices", report.model.choices},
-                   {"transitions", report.model.transitions},
-                   {"deadlocks", report.model.deadlocks}};
+  json["model"] = describe(report.model);
   std::visit([&json](const auto& specific) { add_findings(json, specific); }, findings);
   json["seconds"]["explore"] = 0.0;  // Present even when no property needed the state space.
   for (const auto& [stage, seconds] : report.seconds) json["seconds"][stage] = seconds;

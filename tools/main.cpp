@@ -51,7 +51,11 @@ Findings carry_out(const Request& request) {
   auto options = request.options;
   if (isatty(STDERR_FILENO) != 0) options.progress = [&line](const Progress& progress) { return line.show(progress); };
   const auto model = load_model(request.model, request.constants);
-  if (request.command == Command::Explore) return explore(model, options);
+  if (request.command == Command::Explore && request.export_to) return export_model(model, *request.export_to, options);
+  if (request.command == Command::Explore) return search(model, request.search, options);
+  if (request.command == Command::Reduce) return reduce(model, {request.equivalence, request.export_to}, options);
+  if (request.command == Command::Compare)
+    return compare(model, load_model(request.second_model, request.constants), request.equivalence, options);
   if (request.command == Command::Decompose) return decompose(model, options);
   return check(model, request.query, options);
 }
@@ -69,6 +73,13 @@ int report_errors(std::span<const Result> results) {
   return status;
 }
 
+bool found_fault(const Findings& findings) {
+  const auto* searched = std::get_if<SearchReport>(&findings);
+  const auto* compared = std::get_if<CompareReport>(&findings);
+  return (searched != nullptr && searched->finding != Finding::Nothing) ||
+         (compared != nullptr && !compared->equivalent);
+}
+
 int run(int argc, const char* const* argv) {
   const auto start = std::chrono::steady_clock::now();
   const auto arguments = parse_arguments(argc, argv);
@@ -81,7 +92,7 @@ int run(int argc, const char* const* argv) {
   const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
 
   const auto* checked = std::get_if<CheckReport>(&findings);
-  const int status = checked != nullptr ? report_errors(checked->results) : EXIT_SUCCESS;
+  const int status = checked != nullptr ? report_errors(checked->results) : found_fault(findings) ? 1 : EXIT_SUCCESS;
   for (const auto& warning : common_report(findings).warnings) tell_user(warning.c_str());
   write_output((request.json ? to_json : to_text)(findings, elapsed.count()));
   if (checked != nullptr && checked->states) {

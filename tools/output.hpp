@@ -1,14 +1,14 @@
 #pragma once
 
 #include <cmath>
-#include <squall/squall.hpp>
+#include <squall/transition_systems.hpp>
 #include <string>
 #include <variant>
 
 namespace squall::cli {
 
 /// What a command found. A plain Report comes from `explore`.
-using Findings = std::variant<Report, CheckReport, DecomposeReport>;
+using Findings = std::variant<Report, CheckReport, DecomposeReport, SearchReport, ReduceReport, CompareReport>;
 
 inline const Report& common_report(const Findings& findings) {
   return std::visit([](const Report& report) -> const Report& { return report; }, findings);
@@ -24,6 +24,10 @@ inline bool has_partial_bounds(const Result& result) {
 
 std::string to_text(const Findings& findings, double total_seconds);
 std::string to_json(const Findings& findings, double total_seconds);
+
+inline std::string finding_name(Finding finding) {
+  return finding == Finding::Deadlock ? "deadlock" : finding == Finding::Violation ? "violation" : "condition";
+}
 
 inline double middle(Interval value) {
   return value.lower < value.upper ? value.lower + (value.upper - value.lower) / 2 : value.lower;

@@ -47,8 +47,32 @@ std::string describe(const Result& result) {
 
 std::string findings_text(const Report& /*exploration*/) { return ""; }
 
+std::string findings_text(const SearchReport& report) {
+  if (report.finding == Finding::Nothing) return "";
+  std::string text =
+      fmt::format("Found:  {} after {}; the search stopped there\n        {}\n", finding_name(report.finding),
+                  count(report.trace.size(), "step"), report.initial_state);
+  for (std::size_t number = 0; const Step& step : report.trace) {
+    text += fmt::format("{:>6}. [{}] {}\n", ++number, step.action, step.state);
+  }
+  return text;
+}
+
+std::string findings_text(const ReduceReport& report) {
+  return fmt::format("Reduced: {}\n", describe(report.quotient));
+}
+
+std::string findings_text(const CompareReport& report) {
+  const std::string verdict = report.equivalent ? "equivalent"
+                              : report.difference.empty()
+                                  ? "not equivalent; a formula that shows it would take too much memory to find"
+                                  : fmt::format("not equivalent; this holds in the first and not in the second:\n  {}",
+                                                fmt::join(report.difference, "\n  "));
+  return fmt::format("Second: {}\nResult: {}\n", describe(report.second), verdict);
+}
+
 std::string findings_text(const CheckReport& report) {
-  std::string text = "\n";
+  std::string text = report.quotient ? fmt::format("Reduced: {}\n\n", describe(*report.quotient)) : "\n";
   for (const auto& result : report.results) {
     if (!result.name.empty()) text += fmt::format("\"{}\": ", result.name);
     text += result.property + '\n';

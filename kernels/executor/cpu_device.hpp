@@ -70,6 +70,9 @@ inline bool raise_flag(Flag& flag) { return atomic_load(flag) == 0 && atomic_exc
 /// Takes `count` positions from a counter that many threads use, and returns the first.
 inline Index claim(Index& counter, Id count) { return atomic_add(counter, Index{count}); }
 
+/// Adds 1 to a counter that many threads may share.
+inline void tally(Id& counter) { atomic_add(counter, Id{1}); }
+
 // Every thread calls these once, after its share, to fold its own result into the round's.
 
 template <class T>
@@ -85,7 +88,7 @@ inline Id lowest_bit(Word bits) { return static_cast<Id>(std::countr_zero(bits))
 inline Word bits_of(double value) { return std::bit_cast<Word>(value); }
 inline double double_of(Word bits) { return std::bit_cast<double>(bits); }
 
-/// Maps a hash evenly onto [0, size).
+/// The top half of the product, which maps a hash evenly onto [0, size).
 inline Index scale_hash(Word hash, Index size) {
   __extension__ using Wide = unsigned __int128;
   return static_cast<Index>((Wide{hash} * size) >> 64);

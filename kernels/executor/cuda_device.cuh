@@ -100,6 +100,11 @@ __device__ inline Index claim(Index& counter, Id count) {
   return __shfl_sync(together, first, leader) + before;
 }
 
+__device__ inline void tally(Id& counter) {
+  const Id alike = __match_any_sync(__activemask(), reinterpret_cast<Word>(&counter));
+  if (lane() == __ffs(alike) - 1) atomicAdd(&counter, __popc(alike));
+}
+
 template <class T>
 __device__ T warp_sum(T value) {
   for (Id distance = kWarp / 2; distance != 0; distance /= 2) value += __shfl_xor_sync(kWholeWarp, value, distance);

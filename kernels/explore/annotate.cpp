@@ -15,6 +15,7 @@ struct RewardOfState {
   const Instruction* code;
   Id state_entry;
   Span<const Id> entry_of_action;
+  Span<const Id> entry_of_command;
   bool by_state;
   Span<double> out;
   Span<FaultReport> report;
@@ -46,7 +47,11 @@ struct RewardOfState {
       Ball earned{0, 0};
       Ball total{0, 0};
       successors.for_each_move([&](Id action) {
-        const Ball value = reward(successors, entry_of_action[action], findings.fault);
+        Ball value = reward(successors, entry_of_action[action], findings.fault);
+        if (!entry_of_command.empty()) {
+          successors.for_each_command(
+              [&](Id command) { value = value + reward(successors, entry_of_command[command], findings.fault); });
+        }
         if (program.semantics == Semantics::Mdp) return store(choice++, own + value);
         const Ball weight = successors.move_weight();
         earned = earned + weight * value;
@@ -61,7 +66,8 @@ struct RewardOfState {
 
 }  // namespace
 
-Set satisfying(Executor& exec, const StateSpace& space, Id words, const std::vector<Instruction>& code) {
+Set satisfying(Executor& exec, const StateSpace& space, const std::vector<Instruction>& code) {
+  const Id words = space.words;
   const Buffer<Instruction> instructions(exec, code);
   Buffer<FaultReport> report = blank_report(exec);
   Set result = tabulate<Flag>(exec, space.choices.states,
@@ -81,13 +87,15 @@ Rewards evaluate_rewards(Executor& exec, const LoadedProgram& program, const Sta
                          bool by_state) {
   const Buffer<Instruction> instructions(exec, code.instructions);
   const Buffer<Id> entry_of_action(exec, code.entry_of_action);
+  const Buffer<Id> entry_of_command(exec, code.entry_of_command);
   Buffer<FaultReport> report = blank_report(exec);
   Rewards result{Buffer<double>(exec, by_state ? space.choices.states : space.choices.choices())};
   result.error = with_shape(program.host, [&](auto shape) {
-    return maximum(exec, space.choices.states,
-                   RewardOfState<decltype(shape)>{program.view, space.choices.view(), space.states.view(),
-                                                  instructions.view().data, code.state_entry, entry_of_action.view(),
-                                                  by_state, result.values.view(), report.view()});
+    return maximum(
+        exec, space.choices.states,
+        RewardOfState<decltype(shape)>{program.view, space.choices.view(), space.states.view(),
+                                       instructions.view().data, code.state_entry, entry_of_action.view(),
+                                       entry_of_command.view(), by_state, result.values.view(), report.view()});
   });
   report.read(0).throw_if_filed(space.states, program.host.words);
   if (!code.entry_of_action.empty()) result.error += 2 * space.choices.error;

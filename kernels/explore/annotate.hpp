@@ -6,7 +6,7 @@
 namespace squall::kernels::SQUALL_BACKEND {
 
 /// The states where the condition at the start of `code` holds.
-Set satisfying(Executor& exec, const StateSpace& space, Id words, const std::vector<Instruction>& code);
+Set satisfying(Executor& exec, const StateSpace& space, const std::vector<Instruction>& code);
 
 /// For each choice, or for each state if `code` has no action rewards and `by_state` is set.
 Rewards evaluate_rewards(Executor& exec, const LoadedProgram& program, const StateSpace& space, const RewardCode& code,

@@ -64,8 +64,8 @@ SQUALL_HD inline Ball natural_log(Ball a) {
 }
 
 SQUALL_HD inline Ball smaller(Ball a, Ball b) {
-  if (below(a, b) || a.value != a.value) return a;
-  if (below(b, a) || b.value != b.value) return b;
+  if (below(a, b) || std::isnan(a.value)) return a;
+  if (below(b, a) || std::isnan(b.value)) return b;
   return {lesser(a.value, b.value), greater(a.error, b.error)};
 }
 

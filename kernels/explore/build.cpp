@@ -4,7 +4,9 @@
 #include <squall/error.hpp>
 
 #include "kernels/explore/state_table.hpp"
-#include "kernels/matrix/merge_row.hpp"
+#include "kernels/explore/trace.hpp"
+#include "kernels/graph/sets.hpp"
+#include "kernels/matrix/merge_targets.hpp"
 
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
@@ -58,6 +60,7 @@ struct FillRows {
   Span<Index> first_entry;
   Span<Id> targets;
   Span<double> weights;
+  Span<Id> actions;
 
   SQUALL_DEVICE SQUALL_NOINLINE static void look_up(const StateTable<Shape> table, Span<const Id> number_at_slot,
                                                     const Word* keys, Id used, Id* numbers) {
@@ -77,13 +80,19 @@ struct FillRows {
       used = 0;
       resolved = entry;
     };
+    const bool labelled = program.semantics == Semantics::Lts;
+    Id current_action = 0;
     const auto add = [&](const Word* target, double weight) {
       if (used + words > kBatchWords<Shape>) flush();
       const Index slot = table.home(table.hash(target));
       prefetch(&table.slots[slot]);
       prefetch(&number_at_slot[slot]);
       for (Id word = 0; word < words; ++word) batch[used++] = target[word];
-      weights[entry++] = weight;
+      if (labelled) {
+        actions[entry++] = current_action;
+      } else {
+        weights[entry++] = weight;
+      }
     };
     for (const Index state : share) {
       const Index begin = first_entry_of_state[state];
@@ -93,48 +102,18 @@ struct FillRows {
       if (!first_choice.empty()) first_entry[choice] = begin;
       Successors<Shape> successors(program, source, participants, findings);
       if (!successors.stopped()) {
-        successors.for_each_move([&](Id /*action*/) {
+        successors.for_each_move([&](Id action) {
+          current_action = action;
           if (!first_choice.empty()) first_entry[choice++] = entry;
           successors.for_each_branch(add);
         });
       }
-      if (entry == begin) add(source, 1);
+      if (entry == begin && !labelled) add(source, 1);
       if (kOnGpu) flush();  // A GPU thread's next state is not this one's neighbour.
     }
     flush();
   }
 };
-
-/// Sorts each choice's targets and joins the equal ones. Returns the most that one choice lost.
-double merge_targets(Executor& exec, Choices& rows) {
-  const ChoicesView raw = rows.view();
-  Buffer<Index> first_entry(exec, rows.first_entry.size());
-  const auto begin = first_entry.view();
-  const auto raw_targets = rows.targets.view();
-  const auto raw_weights = rows.weights.view();
-  const double most_joined = maximum(exec, rows.choices(), [=] SQUALL_DEVICE(Index choice) {
-    const Range<Index> entries = raw.entries_of(choice);
-    begin[choice] =
-        merge_row(&raw_targets[entries.first], &raw_weights[entries.first], static_cast<Id>(entries.size()));
-    return static_cast<double>(entries.size() - begin[choice]);
-  });
-  if (most_joined == 0) return 0;
-  first_entry.write(rows.choices(), 0);
-  exec.exclusive_scan(begin);
-  Buffer<Id> targets(exec, total_of(first_entry));
-  Buffer<double> weights(exec, targets.size());
-  for_each(exec, rows.choices(), [=, to = targets.view(), to_weights = weights.view()] SQUALL_DEVICE(Index choice) {
-    Index from = raw.first_entry[choice];
-    for (Index entry = begin[choice]; entry < begin[choice + 1]; ++entry, ++from) {
-      to[entry] = raw.targets[from];
-      to_weights[entry] = raw.weights[from];
-    }
-  });
-  rows.first_entry = std::move(first_entry);
-  rows.targets = std::move(targets);
-  rows.weights = std::move(weights);
-  return most_joined;
-}
 
 template <class Shape>
 Choices build_rows(Executor& exec, const LoadedProgram& program, const Search& found, const StateTable<Shape>& table,
@@ -158,13 +137,15 @@ Choices build_rows(Executor& exec, const LoadedProgram& program, const Search& f
     rows.first_entry.write(choices, entries);
   }
   rows.targets = Buffer<Id>(exec, entries);
-  rows.weights = Buffer<double>(exec, entries);
+  rows.labelled = program.host.semantics == Semantics::Lts;
+  rows.weights = Buffer<double>(exec, rows.labelled ? 0 : entries);
+  rows.actions = Buffer<Id>(exec, rows.labelled ? entries : 0);
   exec.for_shares(
       rows.states,
       FillRows<Shape>{program.view, table, numbering.number_at_slot.view(),
                       numbering.states.view().slice(Index{states.first} * words, Index{rows.states} * words),
                       rows.first_choice.view(), first_entry_of_state.view(), rows.first_entry.view(),
-                      rows.targets.view(), rows.weights.view()},
+                      rows.targets.view(), rows.weights.view(), rows.actions.view()},
       256);
   if (rows.deterministic()) rows.first_entry = std::move(first_entry_of_state);
   first_entry_of_state = {};
@@ -180,6 +161,8 @@ StateSpace build_as(Executor& exec, const LoadedProgram& program, Search& found)
   Numbering numbering = number_states(exec, program.host, table, count);
   StateSpace space;
   static_cast<Exploration&>(space) = found;
+  space.words = program.host.words;
+  space.rates = program.host.semantics == Semantics::Ctmc;
   space.choices = build_rows(exec, program, found, table, numbering, {0, count});
   space.size.transitions = space.choices.targets.size();
   const auto position = numbering.position.view();
@@ -221,8 +204,9 @@ StateSpace build_space(Executor& exec, const LoadedProgram& program, const Outgr
   return with_shape(program.host, [&](auto shape) { return build_as<decltype(shape)>(exec, program, found); });
 }
 
-Exploration count_space(Executor& exec, const LoadedProgram& program, const Outgrown& outgrown) {
-  Search found = search(exec, program, false, outgrown);
+Hunt count_space(Executor& exec, const LoadedProgram& program, const Outgrown& outgrown, Quarry quarry) {
+  Search found = search(exec, program, false, outgrown, quarry);
+  if (found.caught != kNone) return {found, trace_back(exec, program, found)};
   if (!found.counted) {
     found = {};
     found = search(exec, program, true, {});
@@ -230,7 +214,28 @@ Exploration count_space(Executor& exec, const LoadedProgram& program, const Outg
     found.size.transitions =
         with_shape(program.host, [&](auto shape) { return count_transitions<decltype(shape)>(exec, program, found); });
   }
-  return found;
+  return {found};
+}
+
+StateSpace load_space(Executor& exec, const HostSpace& host) {
+  StateSpace space;
+  space.words = host.words;
+  space.rates = host.rates;
+  space.states = {exec, host.states};
+  space.initial = {exec, host.initial};
+  space.deadlocked = {exec, host.deadlocked};
+  space.search_order = {exec, host.search_order};
+  space.choices = {static_cast<Id>(host.initial.size()),
+                   {exec, host.first_choice},
+                   {exec, host.first_entry},
+                   {exec, host.targets},
+                   {exec, host.weights},
+                   host.labelled,
+                   {exec, host.actions}};
+  space.choices.error = (merge_targets(exec, space.choices) + 2) * kRounding;
+  space.size = {space.choices.states, space.choices.choices(), space.choices.targets.size(),
+                count(exec, space.deadlocked)};
+  return space;
 }
 
 }  // namespace squall::kernels::SQUALL_BACKEND

@@ -8,6 +8,8 @@ namespace squall::kernels::SQUALL_BACKEND {
 StateSpace build_space(Executor& exec, const LoadedProgram& program, const Outgrown& outgrown);
 
 /// Counts the reachable states and transitions. It holds at most a bounded slice of the transitions at a time.
-Exploration count_space(Executor& exec, const LoadedProgram& program, const Outgrown& outgrown);
+Hunt count_space(Executor& exec, const LoadedProgram& program, const Outgrown& outgrown, Quarry quarry);
+
+StateSpace load_space(Executor& exec, const HostSpace& host);
 
 }  // namespace squall::kernels::SQUALL_BACKEND

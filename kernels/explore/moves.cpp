@@ -13,9 +13,11 @@ std::vector<Move> moves_of(const Program& program, const Word* state) {
   cpu::Successors<cpu::AnyShape> successors(view, state, room, findings);
   std::vector<Move> moves;
   successors.for_each_move([&](Id action) {
-    Move& move = moves.emplace_back(Move{action, {}});
-    const auto participants = successors.participants();
-    for (Index i = 0; i < participants.size; ++i) move.commands.push_back(participants[i].command);
+    Move& move = moves.emplace_back(Move{action});
+    successors.for_each_command([&](Id command) { move.commands.push_back(command); });
+    successors.for_each_branch([&](const Word* target, double /*weight*/) {
+      move.targets.insert(move.targets.end(), target, target + program.words);
+    });
   });
   return moves;
 }

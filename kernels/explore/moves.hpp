@@ -6,7 +6,8 @@ namespace squall::kernels {
 
 struct Move {
   Id action;
-  std::vector<Id> commands;
+  std::vector<Id> commands{};
+  std::vector<Word> targets{};  ///< Packed states, one after another.
 };
 
 /// The moves out of a reachable state, worked out on the host. In an MDP these are its choices, in order.

@@ -16,7 +16,8 @@ inline constexpr Id kCommandsPerBlock = 64;
 /// How far the probabilities of a command may sum from 1.
 inline constexpr double kSumTolerance = 1e-5;
 
-enum class Semantics : Id { Dtmc, Ctmc, Mdp };
+/// In an Lts, each branch is a transition with its move's action, and a deadlock gets no loop.
+enum class Semantics : Id { Dtmc, Ctmc, Mdp, Lts };
 
 /// One way to move: each of the groups fires a command. A lone group holds all commands that fire alone.
 struct Synchronisation {
@@ -82,6 +83,9 @@ struct ProgramTables {
   Id words = 1;
   /// Code for the states that are not expanded and only loop, or kNone.
   Id stop_code = kNone;
+  /// The first of the blocks that stand for the synchronisations, 64 each, as others do for commands. They rule out
+  /// most of those that cannot fire.
+  Id first_filter = kNone;
   Array<Synchronisation> synchronisations{};
   Array<Group> participants{};
   Array<Id> heads{};
@@ -97,8 +101,9 @@ struct ProgramTables {
   /// The same tables in another kind of array.
   template <template <class> class Other, class Convert>
   [[nodiscard]] ProgramTables<Other> convert(const Convert& to) const {
-    return {semantics, words,       stop_code,    to(synchronisations), to(participants), to(heads),       to(blocks),
-            to(tests), to(allowed), to(commands), to(branches),         to(patches),      to(assignments), to(code)};
+    return {semantics,        words,        stop_code,   first_filter,    to(synchronisations),
+            to(participants), to(heads),    to(blocks),  to(tests),       to(allowed),
+            to(commands),     to(branches), to(patches), to(assignments), to(code)};
   }
 };
 

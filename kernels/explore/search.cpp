@@ -27,6 +27,8 @@ struct SearchState {
   Id inexact_command = kNone;
   Id uncounted = 0;
   Id full = 0;
+  Id depth = 0;
+  Id caught = kNone;
   FaultReport report{};
   Index found = 0;
 };
@@ -35,8 +37,8 @@ struct SearchState {
 template <class Shape>
 class Collector {
  public:
-  SQUALL_DEVICE Collector(const StateTable<Shape>& table, Index capacity, SearchState& state, Word* room)
-      : table_(table), capacity_(capacity), state_(state), keys_(room) {}
+  SQUALL_DEVICE Collector(const StateTable<Shape>& table, Index capacity, SearchState& state, Word* room, Id* actions)
+      : table_(table), capacity_(capacity), state_(state), keys_(room), actions_(actions) {}
 
   SQUALL_DEVICE void start_row() {
     if (used_ > kBatchWords<Shape> / 2) flush();
@@ -44,14 +46,14 @@ class Collector {
     row_filter_ = 0;
   }
 
-  /// False if the row has this target already.
-  SQUALL_DEVICE SQUALL_INLINE bool add(const Word* target) {
+  /// False if the row has this target already, with this action if those are kept.
+  SQUALL_DEVICE SQUALL_INLINE bool add(const Word* target, Id action) {
     const Id words = table_.words();
     const Word hashed = table_.hash(target);
     const Word bit = Word{1} << ((hashed >> 26) & 63);
     if ((row_filter_ & bit) != 0) {
       for (Id at = row_begin_; at < used_; at += words) {
-        if (table_.equal(keys_ + at, target)) return false;
+        if (table_.equal(keys_ + at, target) && (actions_ == nullptr || actions_[at] == action)) return false;
       }
     }
     row_filter_ |= bit;
@@ -62,6 +64,7 @@ class Collector {
     }
     prefetch(&table_.slots[table_.home(hashed)]);
     for (Id word = 0; word < words; ++word) keys_[used_ + word] = target[word];
+    if (actions_ != nullptr) actions_[used_] = action;
     used_ += words;
     return true;
   }
@@ -97,6 +100,7 @@ class Collector {
   Index capacity_;
   SearchState& state_;
   Word* keys_;
+  Id* actions_;
   Id used_ = 0;
   Id row_begin_ = 0;
   Word row_filter_ = 0;
@@ -112,15 +116,21 @@ struct ExpandLevels {
   StateTable<Shape> table;
   Index capacity;
   Span<RowSize> row_sizes;
+  Quarry quarry;
+  Span<Id> level_starts;
 
   [[nodiscard]] SQUALL_DEVICE Index width(const State& state) const {
-    return state.full != 0 || state.report.state != kNone ? 0 : state.level_end - state.level_begin;
+    return state.full != 0 || state.report.state != kNone || state.caught != kNone
+               ? 0
+               : state.level_end - state.level_begin;
   }
 
   SQUALL_DEVICE void round(State& state, Share share) const {
     Word batch[kBatchWords<Shape>];
     Participant participants[Shape::kParticipants];
-    Collector<Shape> collector(table, capacity, state, batch);
+    Id actions[kBatchWords<Shape>];
+    const bool labelled = program.semantics == Semantics::Lts;
+    Collector<Shape> collector(table, capacity, state, batch, labelled ? actions : nullptr);
     Findings findings;
     Tally tally;
     const bool merged = program.semantics != Semantics::Mdp;
@@ -132,7 +142,7 @@ struct ExpandLevels {
       const bool stopped = successors.stopped();
       bool enabled = false;
       if (merged) collector.start_row();
-      successors.for_each_move([&](Id /*action*/) {
+      successors.for_each_move([&](Id action) {
         enabled = true;
         if (stopped) return;
         successors.check_move();
@@ -140,13 +150,14 @@ struct ExpandLevels {
         ++size.choices;
         successors.for_each_branch([&](const Word* target, double /*weight*/) {
           ++size.entries;
-          tally.transitions += collector.add(target);
+          tally.transitions += collector.add(target, action);
         });
       });
-      if (size.entries == 0) {  // The state gets a loop. No choices marks a deadlock.
-        size = {stopped && enabled, 1};
+      if (size.entries == 0) {  // The state gets a loop, unless it is labelled. No choices marks a deadlock.
+        size = {stopped && enabled, !labelled};
         tally.deadlocks += size.choices == 0;
-        ++tally.transitions;
+        tally.transitions += size.entries;
+        if ((quarry.deadlock && size.choices == 0) || (quarry.stop && stopped)) atomic_min(state.caught, position);
       }
       tally.choices += merged ? 1 : greater<Id>(size.choices, 1);
       if (!row_sizes.empty()) row_sizes[position] = size;
@@ -167,7 +178,9 @@ struct ExpandLevels {
 
   SQUALL_DEVICE void advance(State& state) const {
     state.found = lesser(state.found, capacity);
+    if (!level_starts.empty()) level_starts[state.depth] = static_cast<Id>(state.level_begin);
     if (state.full == 0) {
+      state.depth += state.caught == kNone;
       state.total.choices += state.level.choices;
       state.total.transitions += state.level.transitions;
       state.total.deadlocks += state.level.deadlocks;
@@ -199,25 +212,30 @@ void enter_all(Executor& exec, const StateTable<Shape>& table, Index count) {
 }
 
 template <class Shape>
-Search search_as(Executor& exec, const LoadedProgram& program, bool size_rows, const Outgrown& outgrown) {
+Search search_as(Executor& exec, const LoadedProgram& program, bool size_rows, const Outgrown& outgrown,
+                 Quarry quarry) {
   const Id words = program.host.words;
   Search result;
   result.states = Buffer<Word>(exec, program.host.initial_states);
   result.row_sizes = Buffer<RowSize>(exec, 0);
+  result.level_starts = Buffer<Id>(exec, 0);
   SearchState state;
   state.found = state.level_end = result.states.size() / words;
   for (Index capacity = greater<Index>(kOnGpu ? 1 << 16 : 1 << 10, 2 * state.found);; capacity = grown(capacity)) {
     result.slots = {};
     result.states = result.states.resized(capacity * words, state.found * words);
     if (size_rows) result.row_sizes = result.row_sizes.resized(capacity, state.level_begin);
+    if (quarry.deadlock || quarry.stop) result.level_starts = result.level_starts.resized(capacity, state.depth);
     result.slots = Buffer<Word>::nones(exec, capacity + capacity / 2);
     const StateTable<Shape> table{result.slots.view(), result.states.view(), words};
     enter_all(exec, table, state.found);
     state.full = 0;
-    state = exec.run(ExpandLevels<Shape>{program.view, table, capacity, result.row_sizes.view()}, state);
+    state = exec.run(
+        ExpandLevels<Shape>{program.view, table, capacity, result.row_sizes.view(), quarry, result.level_starts.view()},
+        state);
     exec.monitor().set_states(state.found);
     state.report.throw_if_filed(result.states, words);
-    if (state.full == 0) break;
+    if (state.full == 0 || state.caught != kNone) break;
     if (capacity == kMostStates)
       throw GaveUp("error: the model has more than " + std::to_string(kMostStates) + " states");
     if (outgrown && outgrown(state.found, state.level_end - state.level_begin)) throw OutgrewCpu{};
@@ -225,6 +243,8 @@ Search search_as(Executor& exec, const LoadedProgram& program, bool size_rows, c
   result.size = {state.found, state.total.choices, state.total.transitions, state.total.deadlocks};
   result.inexact_command = state.inexact_command;
   result.weight_error = greater(state.weight_error, program.host.weight_error);
+  result.last_level = state.depth;
+  result.caught = state.caught;
   result.counted = state.uncounted == 0;
   return result;
 }
@@ -236,10 +256,10 @@ LoadedProgram::LoadedProgram(Executor& exec, const Program& program)
       tables(program.convert<Buffer>([&](const auto& array) { return Buffer(exec, array); })),
       view(tables.convert<ConstSpan>([](const auto& buffer) { return buffer.view(); })) {}
 
-Search search(Executor& exec, const LoadedProgram& program, bool size_rows, const Outgrown& outgrown) {
+Search search(Executor& exec, const LoadedProgram& program, bool size_rows, const Outgrown& outgrown, Quarry quarry) {
   enter_stage(exec, "explore");
   return with_shape(program.host,
-                    [&](auto shape) { return search_as<decltype(shape)>(exec, program, size_rows, outgrown); });
+                    [&](auto shape) { return search_as<decltype(shape)>(exec, program, size_rows, outgrown, quarry); });
 }
 
 }  // namespace squall::kernels::SQUALL_BACKEND

@@ -28,10 +28,15 @@ struct Search : Exploration {
   double weight_error = 0;
   /// False if some row was too long for `size.transitions` to be counted on the fly.
   bool counted = true;
+  /// If there was a quarry: where each level starts, and the level and position where the quarry was caught.
+  Buffer<Id> level_starts;
+  Id last_level = 0;
+  Id caught = kNone;
 };
 
 /// Breadth-first search. Throws StateFault. Without `size_rows` it counts transitions in place of sizing rows.
-Search search(Executor& exec, const LoadedProgram& program, bool size_rows, const Outgrown& outgrown);
+Search search(Executor& exec, const LoadedProgram& program, bool size_rows, const Outgrown& outgrown,
+              Quarry quarry = {});
 
 /// The first fault that any thread met, and the position of its state.
 struct FaultReport {

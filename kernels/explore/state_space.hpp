@@ -22,11 +22,40 @@ struct Exploration {
 
 /// The reachable states of a Program, numbered in the order of their packed values, and the transitions between them.
 struct StateSpace : Exploration {
+  Id words = 1;
+  bool rates = false;
   Buffer<Word> states;
   Choices choices;
   Set initial;
   Set deadlocked;
   Buffer<Id> search_order;  ///< For each state, its place in a breadth-first search.
+};
+
+/// What ends a search early: a deadlock, or a state that meets the program's stop code.
+struct Quarry {
+  bool deadlock = false;
+  bool stop = false;
+};
+
+struct Hunt : Exploration {
+  /// The packed states of a shortest path to the quarry, or none. If there is one, the size is only what was seen.
+  std::vector<Word> path{};
+};
+
+/// A state space that was not explored here. Rows may repeat a target, and each state of a Markov model has a choice.
+struct HostSpace {
+  Id words = 1;
+  bool rates = false;
+  bool labelled = false;
+  std::vector<Word> states;
+  std::vector<Id> first_choice;
+  std::vector<Index> first_entry;
+  std::vector<Id> targets;
+  std::vector<double> weights;
+  std::vector<Id> actions;
+  std::vector<Flag> initial;
+  std::vector<Flag> deadlocked;
+  std::vector<Id> search_order;
 };
 
 /// Thrown to abandon a search on the CPU that a GPU would do better.
@@ -39,7 +68,8 @@ using Outgrown = std::function<bool(Index states, Index width)>;
 struct RewardCode {
   std::vector<Instruction> instructions;
   Id state_entry = kNone;
-  std::vector<Id> entry_of_action{};  ///< May be empty.
+  std::vector<Id> entry_of_action{};   ///< May be empty.
+  std::vector<Id> entry_of_command{};  ///< Empty, or given along with `entry_of_action`.
 };
 
 /// What each choice earns in a step, or in a CTMC in a unit of time. None is negative.

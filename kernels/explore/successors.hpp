@@ -69,27 +69,18 @@ class Successors {
   /// Calls `visit(action)` for each combination of enabled commands.
   template <class Visit>
   SQUALL_DEVICE SQUALL_INLINE void for_each_move(const Visit& visit) {
-    for (Id index = 0; index < program_.synchronisations.size; ++index) {
-      const Synchronisation synchronisation = program_.synchronisations[index];
+    for (Participant filter{kUntested, program_.first_filter, 0, 0, 0}; next_command(filter);) {
+      const Synchronisation synchronisation = program_.synchronisations[filter.command];
       const Group* groups = program_.participants.data + synchronisation.groups.first;
-      count_ = synchronisation.groups.size();
-      // An odometer over the participants' commands; `started` of them stand on one.
-      Id started = 0;
-      bool fresh = true;
-      while (true) {
-        Participant& participant = participants_[started];
-        if (fresh) start(participant, groups[started]);
-        if (!next_command(participant)) {
-          if (fresh || started == 0) break;
-          --started;
-        } else if (started + 1 < count_) {
-          ++started;
-          fresh = true;
-        } else {
-          visit(synchronisation.action != kNone ? synchronisation.action
-                                                : program_.commands[participant.command].action);
-          fresh = false;
+      outer_ = synchronisation.groups.size() - 1;
+      for (bool more = turn_commands(groups, true); more;) {
+        bool any = false;
+        for (Participant last = started(groups[outer_]); next_command(last); any = true) {
+          last_number_ = last.command;
+          last_ = program_.commands[last.command];
+          visit(synchronisation.action != kNone ? synchronisation.action : last_.action);
         }
+        more = any && turn_commands(groups, false);
       }
     }
   }
@@ -99,61 +90,45 @@ class Successors {
   SQUALL_DEVICE SQUALL_INLINE void for_each_branch(const Visit& visit) {
     Word target[Shape::kWords];
     for (Id word = 0; word < words(); ++word) target[word] = source_[word];
-    Id depth = 0;
-    Range<Id> branches = branches_of(0);
-    Id branch = branches.first;
-    double before = 1;
-    while (true) {
-      if (branch == branches.last) {
-        if (depth == 0) return;
-        branches = branches_of(--depth);
-        branch = participants_[depth].branch;
-        before = depth == 0 ? 1 : participants_[depth - 1].weight;
-        undo(branch++, target);
-        continue;
-      }
-      const Branch taken = program_.branches[branch];
-      const double own = taken.weight_code == kNone ? taken.weight : computed_weight(taken).value;
-      if (!(own > 0)) {
-        ++branch;
-        continue;
-      }
-      const double weight = before * own;
-      apply(branch, taken, target);
-      if (depth + 1 < count_) {
-        participants_[depth].branch = branch;
-        participants_[depth].weight = before = weight;
-        branches = branches_of(++depth);
-        branch = branches.first;
-      } else {
+    for (bool fresh = true; turn_branches(target, fresh); fresh = false) {
+      const double before = outer_ == 0 ? 1 : participants_[outer_ - 1].weight;
+      for (const Id index : last_.branches) {
+        const Branch branch = program_.branches[index];
+        const double own = plain_weight(branch);
+        if (!(own > 0)) continue;
+        const double weight = before * own;
         if (!(weight > kSmallestWeight && weight < 1 / kSmallestWeight)) {
-          findings_.fault.raise(FaultKind::TinyWeight, taken.command, weight);
+          findings_.fault.raise(FaultKind::TinyWeight, branch.command, weight);
         }
+        apply(index, branch, target);
         visit(static_cast<const Word*>(target), weight);
-        undo(branch++, target);
+        undo(index, target);
       }
     }
   }
 
-  /// The commands of the current move.
-  [[nodiscard]] SQUALL_DEVICE Span<const Participant> participants() const { return {participants_, count_}; }
+  /// Calls `visit(command)` for each command of the current move.
+  template <class Visit>
+  SQUALL_DEVICE SQUALL_INLINE void for_each_command(const Visit& visit) const {
+    for (Id i = 0; i <= outer_; ++i) visit(i < outer_ ? participants_[i].command : last_number_);
+  }
 
   /// Checks the weights of the current move's commands.
   SQUALL_DEVICE void check_move() {
-    for (Id i = 0; i < count_; ++i) {
-      const Id command = participants_[i].command;
-      if (program_.commands[command].suspect) check_weights(command, branches_of(i));
-    }
+    if (outer_ == 0 && !last_.suspect) return;
+    for_each_command([&](Id command) {
+      if (program_.commands[command].suspect) check_weights(command, program_.commands[command].branches);
+    });
   }
 
   /// The sum of the weights of the current move's branches.
   [[nodiscard]] SQUALL_DEVICE Ball move_weight() const {
     Ball product{1, 0};
-    for (Id i = 0; i < count_; ++i) {
+    for_each_command([&](Id command) {
       Ball total{0, 0};
-      for (const Id branch : branches_of(i)) total = total + weight_of(program_.branches[branch]);
+      for (const Id branch : program_.commands[command].branches) total = total + weight_of(program_.branches[branch]);
       product = product * total;
-    }
+    });
     return product;
   }
 
@@ -167,16 +142,51 @@ class Successors {
 
   [[nodiscard]] SQUALL_DEVICE Id words() const { return Shape::words(program_.words); }
   [[nodiscard]] SQUALL_DEVICE bool holds(Id entry) const { return value_of(program_.code.data, entry).integer != 0; }
-  [[nodiscard]] SQUALL_DEVICE Range<Id> branches_of(Id participant) const {
-    return program_.commands[participants_[participant].command].branches;
-  }
-
-  SQUALL_DEVICE SQUALL_INLINE void start(Participant& participant, const Group& group) const {
-    participant.block = program_.heads[group.first_head + read(source_, group.control)];
-    participant.later = kUntested;
-  }
 
   static constexpr Word kUntested = ~Word{0};
+
+  [[nodiscard]] SQUALL_DEVICE SQUALL_INLINE Participant started(const Group& group) const {
+    return {kUntested, program_.heads[group.first_head + read(source_, group.control)], 0, 0, 0};
+  }
+
+  // The last participant turns fastest and lives in registers. These two are odometers over the others: each moves to
+  // the first combination if `fresh`, and else to the next, and returns whether there is one.
+
+  SQUALL_DEVICE SQUALL_INLINE bool turn_commands(const Group* groups, bool fresh) {
+    if (outer_ == 0) return fresh;
+    for (Id depth = fresh ? 0 : outer_ - 1; depth < outer_;) {
+      if (fresh) participants_[depth] = started(groups[depth]);
+      if (next_command(participants_[depth])) {
+        ++depth;
+        fresh = true;
+      } else if (fresh || depth-- == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  SQUALL_DEVICE SQUALL_INLINE bool turn_branches(Word* target, bool fresh) {
+    if (outer_ == 0) return fresh;
+    for (Id depth = fresh ? 0 : outer_ - 1; depth < outer_;) {
+      Participant& participant = participants_[depth];
+      const Range<Id> branches = program_.commands[participant.command].branches;
+      if (!fresh) undo(participant.branch, target);
+      double own = 0;
+      Id index = fresh ? branches.first : participant.branch + 1;
+      while (index < branches.last && !((own = plain_weight(program_.branches[index])) > 0)) ++index;
+      fresh = index < branches.last;
+      if (fresh) {
+        apply(index, program_.branches[index], target);
+        participant.branch = index;
+        participant.weight = depth == 0 ? own : participants_[depth - 1].weight * own;
+        ++depth;
+      } else if (depth-- == 0) {
+        return false;
+      }
+    }
+    return true;
+  }
 
   SQUALL_DEVICE SQUALL_INLINE bool next_command(Participant& participant) const {
     Word later = participant.later;
@@ -212,6 +222,10 @@ class Successors {
     return is_zero(weight) ? Ball{0, 0} : weight;
   }
 
+  [[nodiscard]] SQUALL_DEVICE SQUALL_INLINE double plain_weight(const Branch& branch) const {
+    return branch.weight_code == kNone ? branch.weight : computed_weight(branch).value;
+  }
+
   /// The error of a constant weight is accounted for in Program::weight_error.
   [[nodiscard]] SQUALL_DEVICE Ball weight_of(const Branch& branch) const {
     return branch.weight_code == kNone ? rounded(branch.weight, 0) : computed_weight(branch);
@@ -228,7 +242,7 @@ class Successors {
       }
       total = total + weight;
     }
-    if (program_.semantics == Semantics::Ctmc || same(total, {1, 0})) return;
+    if (program_.semantics == Semantics::Ctmc || program_.semantics == Semantics::Lts || same(total, {1, 0})) return;
     if (fabs(total.value - 1) > kSumTolerance + total.error) {
       findings_.fault.raise(FaultKind::BadSum, command, total.value);
     }
@@ -270,7 +284,9 @@ class Successors {
   typename Shape::Source source_;
   Participant* participants_;
   Findings& findings_;
-  Id count_ = 0;
+  Id outer_ = 0;  ///< How many participants come before the last.
+  Id last_number_ = 0;
+  Command last_{};
 };
 
 }  // namespace squall::kernels::SQUALL_BACKEND

@@ -10,6 +10,7 @@ struct ChoicesView {
   Span<const Index> first_entry;
   Span<const Id> targets;
   Span<const double> weights;
+  Span<const Id> actions;
 
   [[nodiscard]] SQUALL_DEVICE Id choice_start(Index state) const {
     return first_choice.empty() ? static_cast<Id>(state) : first_choice[state];
@@ -44,13 +45,16 @@ struct Choices {
   Buffer<Index> first_entry;
   Buffer<Id> targets;
   Buffer<double> weights;
+  /// A labelled transition system has an action for each entry in place of a weight, and one choice for each state.
+  bool labelled = false;
+  Buffer<Id> actions;
   /// Each true weight is within this fraction of the stored one.
   double error = 0;
 
   [[nodiscard]] Id choices() const { return static_cast<Id>(first_entry.size() - 1); }
   [[nodiscard]] bool deterministic() const { return first_choice.empty(); }
   [[nodiscard]] ChoicesView view() const {
-    return {states, first_choice.view(), first_entry.view(), targets.view(), weights.view()};
+    return {states, first_choice.view(), first_entry.view(), targets.view(), weights.view(), actions.view()};
   }
 };
 

@@ -55,17 +55,8 @@ Values Evaluator::evaluate_plain(const Expression& formula, const States& states
 
 Evaluator::Sets Evaluator::sets_of(const Expression& condition) {
   session_.engine().enter_stage("label");
-  if (condition.op == Op::InitialLabel) return {session_.space().initial.clone()};
-  if (condition.op == Op::DeadlockLabel) return {session_.space().deadlocked.clone()};
-  if (condition.plain) {
-    lowering::Code code(session_.lowered()->layout());
-    code.add(condition, parser::Type::Bool);
-    try {
-      return {session_.engine().satisfying(code.instructions())};
-    } catch (const kernels::StateFault& fault) {
-      throw code.explain(fault);
-    }
-  }
+  if (condition.plain || condition.op == Op::InitialLabel || condition.op == Op::DeadlockLabel)
+    return {session_.satisfying(condition)};
   const Values values = evaluate(condition, all_states());
   const auto upload = [&](double Bounds::*side) {
     std::vector<Flag> flags(values.size());

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <map>
-
 #include "lib/checking/path.hpp"
 #include "lib/intervals.hpp"
 #include "lib/session.hpp"
@@ -47,10 +45,8 @@ class Evaluator {
   // In operators.cpp.
   Values evaluate_operator(const parser::Expression& node, const States& states);
   Values solve(const parser::Expression& node, Plan plan, const States& states);
-  const kernels::Rewards& rewards_of(const parser::Expression& node, bool by_state);
 
   Session& session_;
-  std::map<std::pair<int, bool>, kernels::Rewards> rewards_;
 };
 
 }  // namespace squall::checking

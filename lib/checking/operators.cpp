@@ -64,7 +64,9 @@ Values Evaluator::solve(const Expression& node, Plan plan, const States& states)
   kernels::Engine& engine = session_.engine();
   const Sets allowed = plan.allowed ? sets_of(*plan.allowed) : Sets{};
   const Sets goal = plan.goal ? sets_of(*plan.goal) : Sets{};
-  if (node.op == Op::Reward) question.rewards = &rewards_of(node, question.quantity == Quantity::InstantReward);
+  if (node.op == Op::Reward)
+    question.rewards = &session_.rewards(
+        node.details->rewards, question.quantity == Quantity::InstantReward ? RewardPart::States : RewardPart::Both);
   kernels::Set wanted;
   if (states.size() != session_.space().size.states && !question.with_strategy) {
     wanted = engine.set_of(states);
@@ -95,33 +97,6 @@ Values Evaluator::solve(const Expression& node, Plan plan, const States& states)
     }
   }
   return values;
-}
-
-const kernels::Rewards& Evaluator::rewards_of(const Expression& node, bool by_state) {
-  const std::pair key(node.details->rewards, by_state);
-  if (const auto known = rewards_.find(key); known != rewards_.end()) return known->second;
-  const parser::Model& model = session_.lowered()->model();
-  const parser::Rewards& rewards = model.rewards[key.first];
-  lowering::Code code(session_.lowered()->layout());
-  const auto add = [&](const std::vector<parser::RewardItem>& items, std::optional<parser::Action> action) {
-    std::vector<const parser::RewardItem*> own;
-    for (const parser::RewardItem& item : items) {
-      if (!action || item.action == *action) own.push_back(&item);
-    }
-    return own.empty() ? kernels::kNone : code.add_sum(own);
-  };
-  kernels::RewardCode lowered{{}, add(rewards.states, std::nullopt)};
-  if (!by_state && !rewards.transitions.empty()) {
-    for (parser::Action action = 0; action < std::ssize(model.actions); ++action) {
-      lowered.entry_of_action.push_back(add(rewards.transitions, action));
-    }
-  }
-  lowered.instructions = code.instructions();
-  try {
-    return rewards_.emplace(key, session_.engine().rewards(lowered, by_state)).first->second;
-  } catch (const kernels::StateFault& fault) {
-    throw code.explain(fault);
-  }
 }
 
 }  // namespace squall::checking

@@ -4,12 +4,14 @@
 #include "lib/lowering/guard_index.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <map>
 #include <span>
 
 namespace squall::lowering {
 namespace {
 
+using kernels::Index;
 using kernels::kCommandsPerBlock;
 using kernels::kNone;
 using parser::Expression;
@@ -17,7 +19,8 @@ using parser::ExpressionPtr;
 using parser::Op;
 
 constexpr Id kLargestTabulatedSpan = 255;
-constexpr Id kLargestControlSpan = 1 << 24;
+constexpr Index kMostHeads = 1 << 26;
+constexpr int kJoinedBits = 6;
 constexpr int kNoVariable = -1;
 constexpr int kSeveralVariables = -2;
 
@@ -59,9 +62,16 @@ struct Guarded {
   std::vector<ExpressionPtr> conjuncts;
 };
 
-/// The variable that most guards fix, if indexing by it rules out most commands.
-std::optional<int> control_variable(const std::vector<Guarded>& commands, const StateLayout& layout) {
-  if (commands.size() <= std::size_t{4} * kCommandsPerBlock) return std::nullopt;
+std::vector<Guarded> with_conjuncts(const std::vector<const parser::Command*>& commands) {
+  std::vector<Guarded> guarded;
+  guarded.reserve(commands.size());
+  for (const parser::Command* command : commands) guarded.push_back({command, conjuncts_of(command->guard)});
+  return guarded;
+}
+
+/// The variable that most guards fix, if indexing by it rules out most commands, and tables would do worse.
+std::optional<int> control_variable(const std::vector<Guarded>& commands, const StateLayout& layout,
+                                    const kernels::Program& program) {
   std::map<int, std::map<std::int64_t, std::size_t>> fixed;
   for (const Guarded& guarded : commands) {
     for (const ExpressionPtr& conjunct : guarded.conjuncts) {
@@ -77,11 +87,47 @@ std::optional<int> control_variable(const std::vector<Guarded>& commands, const 
       total += count;
       largest = std::max(largest, count);
     }
-    if (total - largest <= most_ruled_out || layout.span(variable) > kLargestControlSpan) continue;
+    const bool tables_suffice =
+        layout.span(variable) <= kLargestTabulatedSpan && commands.size() <= 4 * kCommandsPerBlock;
+    if (tables_suffice || total - largest <= most_ruled_out ||
+        program.heads.size() + layout.span(variable) > kMostHeads)
+      continue;
     most_ruled_out = total - largest;
     best = variable;
   }
   return best;
+}
+
+/// For each field, and each of its values, the bits that it allows.
+using Tables = std::map<std::tuple<std::uint16_t, std::uint16_t, Id>, std::vector<Word>>;
+
+std::vector<Word>& table_of(Tables& tables, kernels::Field field) {
+  return tables.try_emplace({field.word, field.shift, field.mask}, field.mask + 1, ~Word{0}).first->second;
+}
+
+/// Neighbouring small fields are read as one, which saves look-ups.
+kernels::Range<Id> add_tests(const Tables& tables, kernels::Program& program) {
+  const auto first = static_cast<Id>(program.tests.size());
+  for (auto from = tables.begin(); from != tables.end();) {
+    const auto [word, shift, mask] = from->first;
+    kernels::Field joined{mask, word, shift};
+    auto to = std::next(from);
+    for (; to != tables.end(); ++to) {
+      const auto [next_word, next_shift, next_mask] = to->first;
+      const int bits = next_shift - shift + std::popcount(next_mask);
+      if (next_word != word || bits > kJoinedBits) break;
+      joined.mask |= (1U << bits) - 1;
+    }
+    program.tests.push_back({joined, static_cast<Id>(program.allowed.size())});
+    for (Id value = 0; value <= joined.mask; ++value) {
+      Word allowed = ~Word{0};
+      for (auto part = from; part != to; ++part)
+        allowed &= part->second[(value >> (std::get<1>(part->first) - shift)) & std::get<2>(part->first)];
+      program.allowed.push_back(allowed);
+    }
+    from = to;
+  }
+  return {first, static_cast<Id>(program.tests.size())};
 }
 
 class Indexer {
@@ -107,7 +153,7 @@ class Indexer {
   void add_block(std::span<const Guarded> commands) {
     kernels::CommandBlock block{};
     block.first_command = static_cast<Id>(program_.commands.size() + result.commands.size());
-    std::map<int, std::vector<Word>> allowed;
+    Tables allowed;
     for (Word bit = 1; const Guarded& guarded : commands) {
       std::vector<ExpressionPtr> rest;
       for (const ExpressionPtr& conjunct : guarded.conjuncts) {
@@ -118,17 +164,12 @@ class Indexer {
       block.unfinished |= rest.empty() ? 0 : bit;
       bit <<= 1;
     }
-    block.tests.first = static_cast<Id>(program_.tests.size());
-    for (const auto& [variable, table] : allowed) {
-      program_.tests.push_back({layout_.field(variable), static_cast<Id>(program_.allowed.size())});
-      program_.allowed.insert(program_.allowed.end(), table.begin(), table.end());
-    }
-    block.tests.last = static_cast<Id>(program_.tests.size());
+    block.tests = add_tests(allowed, program_);
     program_.blocks.push_back(block);
   }
 
   /// Clears `bit` for the values that fail the condition. False if the condition does not suit a table.
-  bool tabulate(const Expression& condition, Word bit, std::map<int, std::vector<Word>>& allowed) {
+  bool tabulate(const Expression& condition, Word bit, Tables& allowed) {
     if (condition.op == Op::Literal) return condition.value.integer != 0;
     const std::optional<int> variable = sole_variable(condition);
     if (!variable || layout_.span(*variable) > kLargestTabulatedSpan) return false;
@@ -140,7 +181,7 @@ class Indexer {
       if (!holds) return false;  // The fault only counts in a reachable state.
       if (holds->integer == 0) failing.push_back(offset);
     }
-    auto& table = allowed.try_emplace(*variable, layout_.span(*variable) + 1, ~Word{0}).first->second;
+    auto& table = table_of(allowed, layout_.field(*variable));
     for (const Id offset : failing) table[offset] &= ~bit;
     return true;
   }
@@ -156,10 +197,8 @@ class Indexer {
 
 IndexedGroup index_guards(const std::vector<const parser::Command*>& commands, const StateLayout& layout, Code& code,
                           kernels::Program& program) {
-  std::vector<Guarded> guarded;
-  guarded.reserve(commands.size());
-  for (const parser::Command* command : commands) guarded.push_back({command, conjuncts_of(command->guard)});
-  const std::optional<int> control = control_variable(guarded, layout);
+  std::vector<Guarded> guarded = with_conjuncts(commands);
+  const std::optional<int> control = control_variable(guarded, layout, program);
 
   std::map<std::int64_t, std::vector<Guarded>> by_value;
   std::vector<Guarded> anywhere;
@@ -185,6 +224,42 @@ IndexedGroup index_guards(const std::vector<const parser::Command*>& commands, c
   }
   indexer.result.group = {control ? layout.field(*control) : kernels::Field{}, first_head};
   return std::move(indexer.result);
+}
+
+bool has_control_variable(const std::vector<const parser::Command*>& commands, const StateLayout& layout,
+                          const kernels::Program& program) {
+  return control_variable(with_conjuncts(commands), layout, program).has_value();
+}
+
+// A value that disables all of one participant's commands disables the synchronisation.
+Id add_filters(kernels::Program& program) {
+  const auto count = static_cast<Id>(program.synchronisations.size());
+  const Id head = count == 0 ? kNone : static_cast<Id>(program.blocks.size());
+  for (Id first = 0; first < count; first += kCommandsPerBlock) {
+    kernels::CommandBlock filter{.commands = 0, .unfinished = 0, .tests = {}, .first_command = first, .next = kNone};
+    Tables allowed;
+    for (Id index = first; index < std::min(count, first + kCommandsPerBlock); ++index) {
+      const Word bit = Word{1} << (index - first);
+      filter.commands |= bit;
+      if (program.synchronisations[index].action == kNone) continue;
+      for (const Id participant : program.synchronisations[index].groups) {
+        const kernels::Group& group = program.participants[participant];
+        const Id only = program.heads[group.first_head];
+        if (group.control.mask != 0 || only == kNone || program.blocks[only].next != kNone) continue;
+        for (const Id number : program.blocks[only].tests) {
+          const kernels::GuardTest& test = program.tests[number];
+          for (Id value = 0; value <= test.field.mask; ++value) {
+            if ((program.allowed[test.first_allowed + value] & program.blocks[only].commands) == 0)
+              table_of(allowed, test.field)[value] &= ~bit;
+          }
+        }
+      }
+    }
+    filter.tests = add_tests(allowed, program);
+    if (first + kCommandsPerBlock < count) filter.next = static_cast<Id>(program.blocks.size() + 1);
+    program.blocks.push_back(filter);
+  }
+  return head;
 }
 
 }  // namespace squall::lowering

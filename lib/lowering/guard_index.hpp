@@ -15,4 +15,11 @@ struct IndexedGroup {
 IndexedGroup index_guards(const std::vector<const parser::Command*>& commands, const StateLayout& layout, Code& code,
                           kernels::Program& program);
 
+/// Whether index_guards would first pick among the commands by one variable.
+bool has_control_variable(const std::vector<const parser::Command*>& commands, const StateLayout& layout,
+                          const kernels::Program& program);
+
+/// Adds the blocks for Program::first_filter, and returns it. Call this once all synchronisations are there.
+Id add_filters(kernels::Program& program);
+
 }  // namespace squall::lowering

@@ -7,6 +7,7 @@
 
 #include "lib/lowering/guard_index.hpp"
 #include "lib/lowering/initial_states.hpp"
+#include "parser/number.hpp"
 
 namespace squall::lowering {
 namespace {
@@ -22,10 +23,10 @@ Id size_of(const std::vector<T>& table) {
   return static_cast<Id>(table.size());
 }
 
-kernels::Semantics semantics_of(parser::ModelType type) {
-  return type == parser::ModelType::Dtmc   ? kernels::Semantics::Dtmc
-         : type == parser::ModelType::Ctmc ? kernels::Semantics::Ctmc
-                                           : kernels::Semantics::Mdp;
+kernels::Semantics semantics_of(parser::ModelType type, bool as_mdp) {
+  if (type == parser::ModelType::Dtmc) return kernels::Semantics::Dtmc;
+  if (type == parser::ModelType::Ctmc) return kernels::Semantics::Ctmc;
+  return type == parser::ModelType::Mdp || as_mdp ? kernels::Semantics::Mdp : kernels::Semantics::Lts;
 }
 
 /// The variable and the constant of `variable`, `variable + constant` or `variable - constant`.
@@ -57,15 +58,16 @@ std::int64_t wrapping_difference(std::int64_t a, std::int64_t b) {
 
 }  // namespace
 
-LoweredModel::LoweredModel(const parser::Model& model, const parser::ExpressionPtr& stop)
+LoweredModel::LoweredModel(const parser::Model& model, const Purpose& purpose)
     : model_(model), layout_(model.variables), code_(layout_) {
-  program_.semantics = semantics_of(model.type);
+  program_.semantics = semantics_of(model.type, purpose.as_mdp);
   program_.words = layout_.words();
   program_.bits_in_word = layout_.bits_in_word();
   program_.initial_states = initial_states(model, layout_);
   add_synchronisations();
   for (const parser::Module& module : model.modules) name_commands(module, names_);
-  if (stop) program_.stop_code = code_.add(*stop, Type::Bool);
+  program_.first_filter = add_filters(program_);
+  if (purpose.stop) program_.stop_code = code_.add(*purpose.stop, Type::Bool);
   program_.code = code_.instructions();
 }
 
@@ -75,22 +77,29 @@ void LoweredModel::add_synchronisations() {
     for (const parser::Command& command : module.commands) commands[{index, command.action}].push_back(&command);
     ++index;
   }
-  // Commands that fire alone under their own name share one group, and so the tests of their guards.
-  std::vector<const parser::Command*> lone;
+  std::map<int, std::vector<const parser::Command*>> lone_by_module;
   std::vector<const parser::Synchronisation*> joint;
   for (const parser::Synchronisation& synchronisation : model_.synchronisations) {
     const auto& first = synchronisation.participants.front();
-    if (synchronisation.participants.size() > 1 || first.action != synchronisation.action) {
+    const auto& own = commands[{first.module, first.action}];
+    if (own.empty()) continue;
+    if (synchronisation.participants.size() > 1 || lone_actions_.contains(own.front())) {
       joint.push_back(&synchronisation);
+      continue;
+    }
+    for (const parser::Command* command : own) lone_actions_[command] = synchronisation.action;
+    lone_by_module[first.module].insert(lone_by_module[first.module].end(), own.begin(), own.end());
+  }
+  // Commands that fire alone share one group, and so the tests of their guards, unless a module has its own index.
+  std::vector<const parser::Command*> lone;
+  for (const auto& [module, own] : lone_by_module) {
+    if (has_control_variable(own, layout_, program_)) {
+      add_lone_commands(own);
     } else {
-      const auto& own = commands[{first.module, first.action}];
       lone.insert(lone.end(), own.begin(), own.end());
     }
   }
-  if (!lone.empty()) {
-    program_.participants.push_back(add_group(lone));
-    program_.synchronisations.push_back({{0, 1}, kNone});
-  }
+  if (!lone.empty()) add_lone_commands(lone);
   std::map<std::pair<int, parser::Action>, kernels::Group> groups;
   for (const parser::Synchronisation* synchronisation : joint) {
     const Id first = size_of(program_.participants);
@@ -109,6 +118,24 @@ void LoweredModel::add_synchronisations() {
   }
 }
 
+void LoweredModel::add_lone_commands(const std::vector<const parser::Command*>& commands) {
+  const Id place = size_of(program_.participants);
+  program_.participants.push_back(add_group(commands));
+  program_.synchronisations.push_back({{place, place + 1}, kNone});
+}
+
+// Minimisation compares doubles, so constants that differ only beyond them are moved apart.
+kernels::Ball LoweredModel::distinct_weight(const parser::Value& weight) {
+  double value = weight.nearest;
+  for (; std::isfinite(value); value = std::nextafter(value, kernels::kInfinity)) {
+    const parser::Value& owner = *weights_.try_emplace(value, &weight).first->second;
+    if (&owner == &weight || (owner.nearest == weight.nearest &&
+                              (owner.error + weight.error == 0 || std::is_eq(parser::compare(owner, weight)))))
+      break;
+  }
+  return {value, value == weight.nearest ? weight.error : weight.error + 2 * (value - weight.nearest)};
+}
+
 kernels::Group LoweredModel::add_group(const std::vector<const parser::Command*>& commands) {
   const IndexedGroup indexed = index_guards(commands, layout_, code_, program_);
   for (const auto& [command, guard] : indexed.commands) add_command(*command, guard);
@@ -120,13 +147,13 @@ void LoweredModel::add_command(const parser::Command& command, Id guard) {
   bool suspect = false;
   kernels::Ball total{0, 0};
   for (const parser::Branch& branch : command.branches) {
-    const parser::Value& weight = branch.weight->value;
     const bool constant = branch.weight->op == Op::Literal;
-    if (constant && weight.nearest == 0 && weight.error == 0) continue;
-    const bool sound = constant && weight.nearest > weight.error && weight.nearest < kernels::kInfinity;
+    const kernels::Ball weight = constant ? distinct_weight(branch.weight->value) : kernels::Ball{};
+    if (constant && branch.weight->value.nearest == 0 && branch.weight->value.error == 0) continue;
+    const bool sound = constant && weight.value > weight.error && weight.value < kernels::kInfinity;
     if (sound) {
-      total = total + kernels::Ball{weight.nearest, weight.error};
-      program_.weight_error = std::max(program_.weight_error, weight.error / (weight.nearest - weight.error));
+      total = total + weight;
+      program_.weight_error = std::max(program_.weight_error, weight.error / (weight.value - weight.error));
     }
     suspect |= !sound;
     const Id first_assignment = size_of(program_.assignments);
@@ -137,11 +164,13 @@ void LoweredModel::add_command(const parser::Command& command, Id guard) {
     program_.branches.push_back({{first_assignment, size_of(program_.assignments)},
                                  sound ? kNone : code_.add(*branch.weight, Type::Real),
                                  size_of(program_.commands),
-                                 weight.nearest});
+                                 weight.value});
   }
   suspect |= model_.type != parser::ModelType::Ctmc && !kernels::same(total, {1, 0});
+  const auto lone = lone_actions_.find(&command);
+  const parser::Action action = lone == lone_actions_.end() ? command.action : lone->second;
   program_.commands.push_back(
-      {{first_branch, size_of(program_.branches)}, guard, static_cast<Id>(command.action) & (kNone >> 1), suspect});
+      {{first_branch, size_of(program_.branches)}, guard, static_cast<Id>(action) & (kNone >> 1), suspect});
   sources_.push_back(&command);
 }
 

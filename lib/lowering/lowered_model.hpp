@@ -6,11 +6,18 @@
 
 namespace squall::lowering {
 
+struct Purpose {
+  /// The states that meet this, if it is given, are not expanded.
+  parser::ExpressionPtr stop{};
+  /// Takes an LTS as an MDP, in which each move is a choice.
+  bool as_mdp = false;
+};
+
 /// A model as a Program for the explorer, and the way back from what the explorer reports to the model's text.
 class LoweredModel {
  public:
-  /// The states that meet `stop`, if given, are not expanded. The model must outlive this.
-  explicit LoweredModel(const parser::Model& model, const parser::ExpressionPtr& stop = {});
+  /// The model must outlive this.
+  explicit LoweredModel(const parser::Model& model, const Purpose& purpose = {});
   LoweredModel(const LoweredModel&) = delete;
   LoweredModel& operator=(const LoweredModel&) = delete;
 
@@ -18,6 +25,7 @@ class LoweredModel {
   [[nodiscard]] const StateLayout& layout() const { return layout_; }
   [[nodiscard]] const kernels::Program& program() const { return program_; }
   [[nodiscard]] const parser::Location& location_of(Id command) const { return sources_[command]->location; }
+  [[nodiscard]] const std::vector<const parser::Command*>& sources() const { return sources_; }
   /// As "module:line".
   [[nodiscard]] const std::string& name_of(Id command) const { return names_.at(sources_[command]); }
   /// Throws the error for a fault that the explorer met.
@@ -25,6 +33,8 @@ class LoweredModel {
 
  private:
   void add_synchronisations();
+  void add_lone_commands(const std::vector<const parser::Command*>& commands);
+  [[nodiscard]] kernels::Ball distinct_weight(const parser::Value& weight);
   kernels::Group add_group(const std::vector<const parser::Command*>& commands);
   void add_command(const parser::Command& command, Id guard);
   void add_assignment(const parser::Assignment& assignment, kernels::Patch* patches);
@@ -35,6 +45,10 @@ class LoweredModel {
   kernels::Program program_;
   std::vector<const parser::Command*> sources_;
   std::unordered_map<const parser::Command*, std::string> names_;
+  /// What a command is called when it fires alone, after hiding and renaming.
+  std::unordered_map<const parser::Command*, parser::Action> lone_actions_;
+  /// The exact constant behind each double that stands for a weight.
+  std::unordered_map<double, const parser::Value*> weights_;
 };
 
 }  // namespace squall::lowering

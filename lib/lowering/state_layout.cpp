@@ -40,6 +40,7 @@ std::string StateLayout::describe(const Word* state) const {
   std::string text;
   for (int index = 0; const parser::Variable& variable : variables_) {
     const std::int64_t value = get(state, index++);
+    if (variable.name.empty()) continue;
     text += (text.empty() ? "" : ", ") + variable.name + "=";
     text += variable.type != parser::Type::Bool ? std::to_string(value) : value != 0 ? "true" : "false";
   }

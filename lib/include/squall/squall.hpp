@@ -29,13 +29,14 @@ class Model {
   std::shared_ptr<const Contents> contents_;
 };
 
+/// The format follows from the name; an unknown ending is the PRISM language.
 /// `constants` may also name constants of a properties file that is checked later.
 Model load_model(const std::filesystem::path& file, const Constants& constants = {});
 /// Reads a model in the PRISM language from memory.
 Model parse_model(std::string_view text, const Constants& constants = {});
 
 struct ModelSize {
-  std::string type;  ///< "dtmc", "ctmc" or "mdp".
+  std::string type;  ///< "dtmc", "ctmc", "mdp" or "lts".
   std::uint64_t states = 0;
   std::uint64_t choices = 0;
   std::uint64_t transitions = 0;
@@ -88,7 +89,7 @@ struct Result {
 };
 
 struct Query {
-  std::optional<std::filesystem::path> file{};  ///< A properties file.
+  std::optional<std::filesystem::path> file{};  ///< A properties file, in place of the model's own properties.
   /// Formulas to check. They may use the file's constants, labels and named properties.
   std::vector<std::string> formulas{};
   /// Names, or numbers from 1, of the file's properties to check. With no selection and no formulas, all are checked.
@@ -96,12 +97,15 @@ struct Query {
   bool with_values = false;
   /// For an MDP, and properties that are one P, R, T or S operator, with or without a filter.
   bool with_strategy = false;
+  /// Checks on the bisimulation quotient that keeps what the properties mention.
+  bool reduce = false;
 };
 
 struct CheckReport : Report {
   std::vector<Result> results;
   /// What the states' numbers mean; set if a result refers to any.
   std::optional<States> states;
+  std::optional<ModelSize> quotient;
 };
 
 struct DecomposeReport : Report {

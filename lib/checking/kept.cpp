@@ -1,0 +1,31 @@
+#include "lib/checking/kept.hpp"
+
+namespace squall::checking {
+
+using parser::FilterKind;
+using parser::Op;
+
+void add_kept(const parser::ExpressionPtr& formula, Kept& kept) {
+  const auto refuse = [&](const std::string& what) {
+    throw Unsupported(
+        parser::describe(formula->location, what + " is not supported on a quotient, which merges states"));
+  };
+  if (formula->plain && !parser::depends_on_state(*formula)) return;
+  if (formula->plain && formula->type != parser::Type::Bool) refuse("a number that depends on variables");
+  if (formula->plain || formula->op == Op::InitialLabel || formula->op == Op::DeadlockLabel)
+    return kept.conditions.push_back(formula);
+  if (formula->op == Op::Filter) {
+    const FilterKind kind = formula->details->filter;
+    if (kind == FilterKind::Count || kind == FilterKind::Sum || kind == FilterKind::Average ||
+        kind == FilterKind::First || kind == FilterKind::Print || kind == FilterKind::PrintAll) {
+      refuse("a filter that counts or lists states");
+    }
+  }
+  if (formula->op == Op::Reward) {
+    kept.rewards.emplace_back(formula->details->rewards,
+                              formula->operands[0]->op == Op::Instantaneous ? RewardPart::States : RewardPart::Both);
+  }
+  for (const parser::ExpressionPtr& operand : formula->operands) add_kept(operand, kept);
+}
+
+}  // namespace squall::checking

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "lib/session.hpp"
+
+namespace squall::checking {
+
+/// Adds what a quotient must keep for the formula to have the same value on it. Throws Unsupported if none would do.
+void add_kept(const parser::ExpressionPtr& formula, Kept& kept);
+
+}  // namespace squall::checking

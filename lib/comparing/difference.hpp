@@ -1,0 +1,11 @@
+#pragma once
+
+#include "parser/explicit_model.hpp"
+
+namespace squall::comparing {
+
+/// As CompareReport::difference, for two states of a minimal LTS.
+std::vector<std::string> distinguishing_formula(const parser::ExplicitModel& lts, std::uint32_t first,
+                                                std::uint32_t second, bool branching);
+
+}  // namespace squall::comparing

@@ -1,0 +1,122 @@
+#include <algorithm>
+#include <squall/transition_systems.hpp>
+
+#include "lib/comparing/difference.hpp"
+#include "lib/listed/import.hpp"
+#include "lib/listed/listing.hpp"
+#include "parser/formats/formats.hpp"
+#include "parser/labels.hpp"
+
+namespace squall {
+namespace {
+
+using kernels::Id;
+using parser::ExplicitModel;
+
+Kept everything_named(const parser::Model& model, Equivalence equivalence) {
+  Kept kept{.branching = equivalence == Equivalence::Branching};
+  if (model.type == parser::ModelType::Lts) return kept;
+  if (kept.branching) throw Unsupported("error: branching bisimulation on a Markov model is not supported; use strong");
+  for (const auto& [name, condition] : parser::labels_of(model)) kept.conditions.push_back(condition);
+  for (int index = 0; index < std::ssize(model.rewards); ++index) {
+    kept.rewards.emplace_back(index, RewardPart::States);
+    kept.rewards.emplace_back(index, RewardPart::Transitions);
+  }
+  return kept;
+}
+
+/// Adds the states of `other`, matching actions by name.
+void append(ExplicitModel& lts, const ExplicitModel& other) {
+  std::map<std::string, Id> numbers;
+  for (Id number = 0; const std::string& name : lts.action_names) numbers.emplace(name, number++);
+  std::vector<Id> renamed;
+  for (const std::string& name : other.action_names) {
+    const auto [entry, added] = numbers.emplace(name, static_cast<Id>(lts.action_names.size()));
+    if (added) lts.action_names.push_back(name);
+    renamed.push_back(entry->second);
+  }
+  for (std::size_t state = 1; state <= other.states; ++state)
+    lts.first_entry.push_back(lts.targets.size() + other.first_entry[state]);
+  for (const Id target : other.targets) lts.targets.push_back(lts.states + target);
+  for (const Id action : other.actions) lts.actions.push_back(renamed[action]);
+  lts.initial_states.push_back(lts.states + other.initial_states.front());
+  lts.states += other.states;
+}
+
+/// Adds the session's times and warnings to the report, and returns the size of its model.
+ModelSize account(Session& session, Report& total) {
+  Report own;
+  session.fill(own);
+  if (own.device == Device::Gpu) total.device = Device::Gpu;
+  for (const auto& [stage, seconds] : own.seconds) {
+    const auto known = std::ranges::find(total.seconds, stage, &std::pair<std::string, double>::first);
+    (known == total.seconds.end() ? total.seconds.emplace_back(stage, 0) : *known).second += seconds;
+  }
+  return own.model;
+}
+
+}  // namespace
+
+Report export_model(const Model& model, const std::filesystem::path& file, const Options& options) {
+  require_declared_constants(model);
+  parser::require_exportable(file, model.contents().parsed.type);
+  Session session(model, options);
+  session.build();
+  listed::write_files(file, listed::list_space(session));
+  Report report;
+  session.fill(report);
+  return report;
+}
+
+ReduceReport reduce(const Model& model, const Reduction& reduction, const Options& options) {
+  require_declared_constants(model);
+  const parser::Model& parsed = model.contents().parsed;
+  if (reduction.export_to) parser::require_exportable(*reduction.export_to, parsed.type);
+  const Kept kept = everything_named(parsed, reduction.equivalence);
+  Session session(model, options);
+  session.build();
+  session.minimise(kept);
+  if (reduction.export_to) listed::write_files(*reduction.export_to, listed::list_space(session));
+  ReduceReport report;
+  report.quotient = session.size_of_space();
+  session.fill(report);
+  return report;
+}
+
+// Each system is minimised alone, and then the two quotients together.
+CompareReport compare(const Model& first, const Model& second, Equivalence equivalence, const Options& options) {
+  require_declared_constants(first, second.contents().parsed.constants);
+  require_declared_constants(second, first.contents().parsed.constants);
+  if (first.contents().parsed.type != parser::ModelType::Lts ||
+      second.contents().parsed.type != parser::ModelType::Lts) {
+    throw Unsupported("error: comparing Markov models is not supported; compare takes labelled transition systems");
+  }
+  const Kept kept{.branching = equivalence == Equivalence::Branching};
+  CompareReport report;
+  const auto quotient_of = [&](const Model& model, ModelSize& size) {
+    Session session(model, options);
+    session.build();
+    session.minimise(kept);
+    ExplicitModel quotient = listed::list_space(session);
+    if (quotient.initial_states.size() != 1)
+      throw Unsupported("error: comparing a system whose initial states differ is not supported");
+    size = account(session, report);
+    return quotient;
+  };
+  ExplicitModel both = quotient_of(first, report.model);
+  append(both, quotient_of(second, report.second));
+  const std::vector<Id> starts = both.initial_states;
+  Session session(listed::model_of(std::move(both)), options);
+  session.build();
+  const std::vector<Id> blocks = session.gather(session.minimise(kept), starts);
+  report.equivalent = blocks[0] == blocks[1];
+  if (!report.equivalent) {
+    const ExplicitModel minimal = listed::list_space(session);
+    session.engine().enter_stage("explain");
+    report.difference = comparing::distinguishing_formula(minimal, blocks[0], blocks[1], kept.branching);
+  }
+  account(session, report);
+  return report;
+}
+
+}  // namespace squall
