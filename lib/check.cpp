@@ -31,6 +31,8 @@ std::vector<parser::Property> chosen_properties(const Model& model, const Query&
                                query.formulas, model.contents().given);
   require_declared_constants(model, parsed.constants);
   if (!query.file) parsed.in_file = model.contents().properties;
+  if (!query.selection.empty() && parsed.in_file.empty())
+    throw InvalidInput("error: there are no properties to pick from; give a properties file");
   std::vector<parser::Property> chosen;
   if (query.selection.empty() && query.formulas.empty()) chosen = parsed.in_file;
   for (const std::string& key : query.selection) chosen.push_back(find_property(parsed.in_file, key));
@@ -68,7 +70,7 @@ CheckReport check(const Model& model, const Query& query, const Options& options
     if (result.error) continue;
     try {
       checking::require_supported(*property.formula, type);
-      if (query.reduce) checking::add_kept(property.formula, kept);
+      if (query.reduce) checking::add_kept(property.formula, property.formula->location, kept);
       formulas.push_back(property.formula);
     } catch (const Unsupported& error) {
       result.error = error;

@@ -108,7 +108,8 @@ CompareReport compare(const Model& first, const Model& second, Equivalence equiv
   const std::vector<Id> starts = both.initial_states;
   Session session(listed::model_of(std::move(both)), options);
   session.build();
-  const std::vector<Id> blocks = session.gather(session.minimise(kept), starts);
+  const kernels::Buffer<Id> block_of = session.minimise(kept);
+  const Id blocks[] = {block_of.read(starts[0]), block_of.read(starts[1])};
   report.equivalent = blocks[0] == blocks[1];
   if (!report.equivalent) {
     const ExplicitModel minimal = listed::list_space(session);

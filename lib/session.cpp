@@ -148,9 +148,10 @@ void Session::fill(Report& report) {
   report.model = describe_size(lowered_->model().type, found_.size);
   report.seconds = monitor_.seconds();
   if (found_.inexact_command != kernels::kNone) {
-    report.warnings.push_back(parser::describe(
-        lowered_->location_of(found_.inexact_command),
-        "the probabilities of this command do not sum to exactly 1; they are scaled so that they do", "warning"));
+    report.warnings.push_back(parser::describe(lowered_->location_of(found_.inexact_command),
+                                               "the probabilities of this command do not sum to exactly 1; the "
+                                               "probabilities out of each state are scaled so that they do",
+                                               "warning"));
   }
 }
 

@@ -1,17 +1,26 @@
-// No field needs quotes: each is a number or is made of the model's identifiers. Our own columns have a dot in their
-// names, which no variable can.
+// Our own columns have a dot in their names, which a PRISM variable cannot.
 #include "exports.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <ostream>
+#include <iomanip>
 #include <squall/replace_file.hpp>
+#include <sstream>
 
 #include "output.hpp"
 
 namespace squall::cli {
 namespace {
+
+/// A name from the model as a CSV field. An apostrophe keeps a spreadsheet from taking it for a formula.
+std::string field(std::string text) {
+  if (text.find_first_of("=+-@\t\r") == 0) text.insert(0, "'");
+  if (text.find_first_of(",\"\r\n") == std::string::npos) return text;
+  std::ostringstream quoted;
+  quoted << std::quoted(text, '"', '"');
+  return quoted.str();
+}
 
 /// Writes lines that start with a property's number and a state's variables.
 class Table {
@@ -19,7 +28,7 @@ class Table {
   Table(std::ostream& out, const States& states, std::string_view last_columns)
       : out_(out), states_(states), variables_(states.variables()) {
     out_ << "property.number";
-    for (const Variable& variable : variables_) out_ << ',' << variable.name;
+    for (const Variable& variable : variables_) out_ << ',' << field(variable.name);
     out_ << ',' << last_columns << '\n';
   }
 
@@ -62,7 +71,8 @@ void export_strategy(const std::filesystem::path& file, const CheckReport& repor
         for (std::size_t state = 0; state < chosen.size(); ++state) {
           const Choice choice = states.choices(state).at(chosen[state]);
           table.add(property, state,
-                    fmt::format("{},{},{},{}", step, choice.action, chosen[state], fmt::join(choice.commands, " ")));
+                    fmt::format("{},{},{},{}", step, field(choice.action), chosen[state],
+                                field(fmt::to_string(fmt::join(choice.commands, " ")))));
         }
       };
       for (std::size_t step = 0; step < strategy->by_step.size(); ++step)

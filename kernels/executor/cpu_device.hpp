@@ -83,7 +83,10 @@ void merge_sum(T& total, T own) {
 /// For values that are not negative.
 inline void merge_max(double& total, double own) { atomic_max(total, own); }
 
-inline void prefetch(const void* address) { __builtin_prefetch(address); }
+inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  asm volatile("");  // Without an effect, GCC drops each call of a function that only prefetches.
+}
 inline Id lowest_bit(Word bits) { return static_cast<Id>(std::countr_zero(bits)); }
 inline Word bits_of(double value) { return std::bit_cast<Word>(value); }
 inline double double_of(Word bits) { return std::bit_cast<double>(bits); }

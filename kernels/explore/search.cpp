@@ -78,9 +78,26 @@ class Collector {
   [[nodiscard]] SQUALL_DEVICE bool forgot() const { return forgot_; }
 
  private:
+  /// Most successors are known. Looking for several at a time, with no branch between, overlaps their misses.
+  SQUALL_DEVICE SQUALL_INLINE static Id drop_known(const StateTable<Shape>& table, Word* keys, Id used) {
+    constexpr Id kTogether = 4;
+    Id kept = 0;
+    for (Id first = 0; first < used; first += kTogether) {
+      Word key[kTogether];
+      bool known[kTogether];
+      for (Id i = 0; i < kTogether; ++i) key[i] = keys[lesser(first + i, used - 1)];
+      for (Id i = 0; i < kTogether; ++i) known[i] = table.in_first_bucket(key[i]);
+      for (Id i = 0; i < kTogether; ++i) {
+        if (!known[i] && first + i < used) keys[kept++] = key[i];
+      }
+    }
+    return kept;
+  }
+
   SQUALL_DEVICE SQUALL_NOINLINE static void insert_all(const StateTable<Shape> table, Index capacity,
                                                        SearchState& state, Word* keys, Id used) {
     if (atomic_load(state.full) != 0) return;
+    if constexpr (kOnGpu && StateTable<Shape>::kInline) used = drop_known(table, keys, used);
     Id added = 0;
     bool full = false;
     for (Id at = 0; at < used; at += table.words()) {
@@ -226,7 +243,8 @@ Search search_as(Executor& exec, const LoadedProgram& program, bool size_rows, c
     result.states = result.states.resized(capacity * words, state.found * words);
     if (size_rows) result.row_sizes = result.row_sizes.resized(capacity, state.level_begin);
     if (quarry.deadlock || quarry.stop) result.level_starts = result.level_starts.resized(capacity, state.depth);
-    result.slots = Buffer<Word>::nones(exec, capacity + capacity / 2);
+    result.slots =
+        Buffer<Word>::nones(exec, divide_up(kOnGpu ? 2 * capacity : capacity + capacity / 2, kBucket) * kBucket);
     const StateTable<Shape> table{result.slots.view(), result.states.view(), words};
     enter_all(exec, table, state.found);
     state.full = 0;

@@ -11,6 +11,9 @@ namespace squall::kernels::SQUALL_BACKEND {
 
 inline constexpr Word kEmptySlot = ~Word{0};
 
+/// Probing starts at a multiple of this. It is one sector of a GPU's memory; a CPU does better without buckets.
+inline constexpr Index kBucket = kOnGpu ? 4 : 1;
+
 enum class Insertion { Known, Added, Full };
 
 template <class Shape>
@@ -29,7 +32,20 @@ struct StateTable {
     for (Id word = 0; word < words(); ++word) result = mix_bits(result + key[word]);
     return result;
   }
-  [[nodiscard]] SQUALL_DEVICE Index home(Word hashed) const { return scale_hash(hashed, slots.size); }
+  [[nodiscard]] SQUALL_DEVICE Index home(Word hashed) const {
+    return scale_hash(hashed, slots.size / kBucket) * kBucket;
+  }
+
+#ifdef __CUDACC__
+  /// A quick look for an inline state in its first bucket, which the memory delivers at once. It may miss a known
+  /// state.
+  [[nodiscard]] __device__ SQUALL_INLINE bool in_first_bucket(Word key) const {
+    const auto* const bucket = reinterpret_cast<const ulonglong2*>(&slots[home(hash(&key))]);
+    const ulonglong2 low = __ldcg(bucket);
+    const ulonglong2 high = __ldcg(bucket + 1);
+    return (low.x == key) | (low.y == key) | (high.x == key) | (high.y == key);
+  }
+#endif
 
   [[nodiscard]] SQUALL_DEVICE bool equal(const Word* a, const Word* b) const {
     for (Id word = 0; word < words(); ++word) {

@@ -4,7 +4,8 @@
 // state the highest rank that reaches it, and searches backward from each state that kept its own rank: what that finds
 // in its colour is its component. The colours become the next regions. Ranking by search order finds most components
 // of a state space in the first round. Where a round finds few, the next takes scrambled ranks, under which a chain of
-// k components needs about log k rounds.
+// k components needs about log k rounds. Before all that, one state alone gets a colour: a giant component then costs
+// two plain searches.
 #include "kernels/graph/scc.hpp"
 
 #include <numeric>
@@ -14,6 +15,10 @@
 
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
+
+constexpr Index kLeastForPivot = 32;
+/// Jumping colours cross a deeper graph sooner than a plain search does.
+constexpr Id kPivotLevels = 256;
 
 /// A state's region is kNone once its component is known.
 struct Partition {
@@ -104,6 +109,22 @@ struct CollectComponents : Backward {
   }
 };
 
+/// Finds the roots' components, and makes the colours of the other states their regions.
+void collect_components(Executor& exec, const CollectComponents& search, Partition partition, const Buffer<Id>& roots,
+                        Buffer<Id>& active) {
+  const Span<Id> colour = search.colour;
+  for_each_in(exec, roots, [=] SQUALL_DEVICE(Id root) {
+    colour[root] = kNone;
+    partition.component[root] = root;
+  });
+  spread(exec, search, active.size(), roots);
+  for_each_in(exec, active, [=] SQUALL_DEVICE(Id state) {
+    partition.region[state] = colour[state];
+    colour[state] = kNone;
+  });
+  active = filter(exec, active, [=] SQUALL_DEVICE(Id state) { return partition.region[state] != kNone; });
+}
+
 /// A factor that permutes the numbers below `size` and scatters neighbours.
 Index scrambler(Index size, Id attempt) {
   Index factor = mix_bits(attempt) % size;
@@ -149,6 +170,24 @@ Buffer<Id> strong_components(Executor& exec, const Graph& graph, const Set& with
   const Span<const Id> order = graph.search_order;
 
   Buffer<Id> active = members(exec, within);
+  const RaiseColours raise{forward, partition.region, colour, state_of_rank, scratch};
+  const auto collect = [&](const Buffer<Id>& roots) {
+    collect_components(exec, {backward, colour, partition.component, rank}, partition, roots, active);
+  };
+  if (active.size() >= kLeastForPivot) {
+    const Id pivot = active.read(active.size() / 2);
+    for_each_in(exec, active, [=] SQUALL_DEVICE(Id state) {
+      colour[state] = rank[state] = state == pivot;
+      if (state == pivot) state_of_rank[1] = pivot;
+      scratch[state] = 0;
+    });
+    const Buffer<Id> roots(exec, std::vector{pivot});
+    if (spread(exec, raise, active.size(), roots, {}, kPivotLevels) <= kPivotLevels) {
+      collect(roots);
+    } else {
+      exec.set_bytes(colour.data, 0xFF, states * sizeof(Id));
+    }
+  }
   Index factor = 1;
   for (Id round = 1; !active.empty(); ++round) {
     trim(exec, forward, backward, partition, scratch, active);
@@ -159,19 +198,9 @@ Buffer<Id> strong_components(Executor& exec, const Graph& graph, const Set& with
       state_of_rank[own] = state;
       scratch[state] = 0;
     });
-    spread(exec, RaiseColours{forward, partition.region, colour, state_of_rank, scratch}, active.size(), active);
-    const Buffer<Id> roots = filter(exec, active, [=] SQUALL_DEVICE(Id state) { return colour[state] == rank[state]; });
-    for_each_in(exec, roots, [=] SQUALL_DEVICE(Id root) {
-      colour[root] = kNone;
-      partition.component[root] = root;
-    });
-    spread(exec, CollectComponents{backward, colour, partition.component, rank}, active.size(), roots);
-    for_each_in(exec, active, [=] SQUALL_DEVICE(Id state) {
-      partition.region[state] = colour[state];
-      colour[state] = kNone;
-    });
+    spread(exec, raise, active.size(), active);
     const Index before = active.size();
-    active = filter(exec, active, [=] SQUALL_DEVICE(Id state) { return partition.region[state] != kNone; });
+    collect(filter(exec, active, [=] SQUALL_DEVICE(Id state) { return colour[state] == rank[state]; }));
     factor = factor == 1 && active.size() > before - before / 4 ? scrambler(states, round) : 1;
     exec.monitor().poll();
   }

@@ -50,9 +50,11 @@ struct Spread {
   Visitor visitor;
   Span<Id> queues;
   Span<Id> hubs;
+  Id last_level;
 
   [[nodiscard]] SQUALL_DEVICE Span<Id> queue(Id which) const { return queues.slice(which * hubs.size, hubs.size); }
   [[nodiscard]] SQUALL_DEVICE Index width(const State& state) const {
+    if (state.level > last_level) return 0;
     return state.in_hubs != 0 ? state.hubs * kThreadsPerHub : state.current;
   }
 
@@ -98,10 +100,10 @@ struct Spread {
 };
 
 /// Spreads from `seeds`, and then from `deferred_seeds`. No level may hold more than `capacity` nodes.
-/// Returns a number above that of every level.
+/// Returns a number above that of every level, and so above `last_level` if it stopped there.
 template <class Visitor>
 Id spread(Executor& exec, const Visitor& visitor, Index capacity, const Buffer<Id>& seeds,
-          const Buffer<Id>& deferred_seeds = {}) {
+          const Buffer<Id>& deferred_seeds = {}, Id last_level = kNone) {
   SpreadState state;
   if (seeds.empty() && deferred_seeds.empty()) return state.level;
   Buffer<Id> queues(exec, 4 * capacity);
@@ -113,7 +115,8 @@ Id spread(Executor& exec, const Visitor& visitor, Index capacity, const Buffer<I
     state.deferred = deferred_seeds.size();
     exec.copy(room.data + 2 * capacity, deferred_seeds.view().data, deferred_seeds.size() * sizeof(Id));
   }
-  return exec.run(Spread<Visitor>{visitor, room.slice(0, 3 * capacity), room.slice(3 * capacity, capacity)}, state)
+  return exec
+      .run(Spread<Visitor>{visitor, room.slice(0, 3 * capacity), room.slice(3 * capacity, capacity), last_level}, state)
       .level;
 }
 

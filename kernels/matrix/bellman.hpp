@@ -75,22 +75,33 @@ struct RowReader {
     return !kChoices ? a + b : maximise ? most(a, b) : least(a, b);
   }
 
+  /// Reads `kTogether` entries before it uses any, so that a GPU thread has several loads in flight.
   [[nodiscard]] SQUALL_DEVICE SQUALL_INLINE Value stream(Id row, Range<Index> slots, Id step) const {
+    constexpr Id kTogether = !kOnGpu ? 1 : sizeof(Value) == sizeof(double) ? 6 : 4;
     Value best = neutral();
     Value partial{};
-    SQUALL_UNROLL
-    for (Index slot = slots.first; slot < slots.last; slot += step) {
-      Id column = matrix.columns[slot];
-      double value = 0;
-      if constexpr (kCoding == Coding::Packed) {
-        value = matrix.values[column & ((1U << matrix.code_bits) - 1)];
-        const int distance = static_cast<int>(column) >> matrix.code_bits;
-        column = distance == matrix.constant_distance() ? matrix.rows : row + distance;
-      } else {
-        value = matrix.values[kCoding == Coding::Coded ? matrix.codes[slot] : slot];
+    for (Index first = slots.first; first < slots.last; first += kTogether * step) {
+      Id columns[kTogether];
+      double values[kTogether];
+      Value inputs[kTogether];
+      const auto present = [&](Id i) { return i == 0 || first + i * step < slots.last; };
+      const auto slot = [&](Id i) { return present(i) ? first + i * step : first; };
+      for (Id i = 0; i < kTogether; ++i) columns[i] = matrix.columns[slot(i)];
+      for (Id i = 0; i < kTogether; ++i) {
+        if constexpr (kCoding == Coding::Packed) {
+          values[i] = matrix.values[columns[i] & ((1U << matrix.code_bits) - 1)];
+          const int distance = static_cast<int>(columns[i]) >> matrix.code_bits;
+          columns[i] = distance == matrix.constant_distance() ? matrix.rows : row + distance;
+        } else {
+          values[i] = matrix.values[kCoding == Coding::Coded ? matrix.codes[slot(i)] : slot(i)];
+        }
+        inputs[i] = load(x.at(columns[i], {own_first, row}));
       }
-      partial = partial + (kChoices ? fabs(value) : value) * load(x.at(column, {own_first, row}));
-      if constexpr (kChoices) end_choice_if(value, maximise, partial, best);
+      for (Id i = 0; i < kTogether; ++i) {
+        if (!present(i)) continue;
+        partial = partial + (kChoices ? fabs(values[i]) : values[i]) * inputs[i];
+        if constexpr (kChoices) end_choice_if(values[i], maximise, partial, best);
+      }
     }
     return kChoices ? best : partial;
   }

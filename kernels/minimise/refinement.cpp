@@ -60,6 +60,7 @@ struct Signed {
 constexpr Id kWaits = 1U << 31;
 constexpr Word kInert = Word{1} << 63;
 constexpr Id kLocalItems = 32;
+constexpr Id kAhead = 12;
 
 struct Refine {
   using State = RefinementState;
@@ -113,9 +114,14 @@ struct Refine {
                                                                                         : state.next_dirty);
     Appender groups(list(2), state.groups);
     Index moving = 0;
+    const Id* const listed = step == Step::Follow ? list(3).data + first
+                             : state.everything != 0 || !(signing || step == Step::Close)
+                                 ? nullptr
+                                 : list(state.iteration % 2).data + (step == Step::Close ? first : 0);
     for (const Index i : share) {
+      if (!kOnGpu && listed != nullptr && i + kAhead < share.last) fetch_ahead(listed + i, signing);
       if (signing) {
-        const Id own = step == Step::Sign ? dirty_state(state, i) : list(3)[first + i];
+        const Id own = listed == nullptr ? static_cast<Id>(i) : listed[i];
         if (step == Step::Follow || !branching() || atomic_load(signed_states[own].waiting) == 0)
           sign(state, own, groups, out);
       } else if (step == Step::Close) {
@@ -172,6 +178,35 @@ struct Refine {
   }
 
  private:
+  /// Listed states come in no order, so a CPU would wait for each link from a state to its neighbours' records. Each
+  /// link is fetched a few states before the next one needs it.
+  SQUALL_DEVICE void fetch_ahead(const Id* listed, bool signing) const {
+    const ChoicesView& model = signatures.model;
+    const Id far = listed[kAhead];
+    const Id middle = listed[kAhead * 2 / 3];
+    const Id near = listed[kAhead / 3];
+    prefetch(&block[far]);
+    if (signing && signatures.labelled()) {
+      prefetch(&model.first_entry[far]);
+      prefetch(&slot_of[far]);
+      prefetch(model.targets.data + model.first_entry[middle]);
+      prefetch(model.actions.data + model.first_entry[middle]);
+      for (const Index entry : model.entries_of(near)) {
+        const Id target = model.targets[entry];
+        prefetch(&block[target]);
+        if (branching() && model.actions[entry] == 0) prefetch(&signed_states[target]);
+      }
+    }
+    if (!branching()) return;
+    prefetch(&internal.first[far]);
+    prefetch(&signed_states[far]);
+    prefetch(internal.sources.data + internal.first[middle]);
+    for (const Index edge : internal.edges(near)) {
+      prefetch(&block[internal.sources[edge]]);
+      prefetch(&signed_states[internal.sources[edge]]);
+    }
+  }
+
   SQUALL_DEVICE void mark(Id target, Id iteration, Appender& out) const {
     if (atomic_load(dirty_at[target]) != iteration && atomic_exchange(dirty_at[target], iteration) != iteration)
       out.push(target);

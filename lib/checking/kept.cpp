@@ -5,10 +5,9 @@ namespace squall::checking {
 using parser::FilterKind;
 using parser::Op;
 
-void add_kept(const parser::ExpressionPtr& formula, Kept& kept) {
+void add_kept(const parser::ExpressionPtr& formula, const parser::Location& where, Kept& kept) {
   const auto refuse = [&](const std::string& what) {
-    throw Unsupported(
-        parser::describe(formula->location, what + " is not supported on a quotient, which merges states"));
+    throw Unsupported(parser::describe(where, what + " is not supported on a quotient, which merges states"));
   };
   if (formula->plain && !parser::depends_on_state(*formula)) return;
   if (formula->plain && formula->type != parser::Type::Bool) refuse("a number that depends on variables");
@@ -17,7 +16,8 @@ void add_kept(const parser::ExpressionPtr& formula, Kept& kept) {
   if (formula->op == Op::Filter) {
     const FilterKind kind = formula->details->filter;
     if (kind == FilterKind::Count || kind == FilterKind::Sum || kind == FilterKind::Average ||
-        kind == FilterKind::First || kind == FilterKind::Print || kind == FilterKind::PrintAll) {
+        kind == FilterKind::First || kind == FilterKind::State || kind == FilterKind::Print ||
+        kind == FilterKind::PrintAll) {
       refuse("a filter that counts or lists states");
     }
   }
@@ -25,7 +25,7 @@ void add_kept(const parser::ExpressionPtr& formula, Kept& kept) {
     kept.rewards.emplace_back(formula->details->rewards,
                               formula->operands[0]->op == Op::Instantaneous ? RewardPart::States : RewardPart::Both);
   }
-  for (const parser::ExpressionPtr& operand : formula->operands) add_kept(operand, kept);
+  for (const parser::ExpressionPtr& operand : formula->operands) add_kept(operand, formula->location, kept);
 }
 
 }  // namespace squall::checking

@@ -4,7 +4,8 @@
 
 namespace squall::checking {
 
-/// Adds what a quotient must keep for the formula to have the same value on it. Throws Unsupported if none would do.
-void add_kept(const parser::ExpressionPtr& formula, Kept& kept);
+/// Adds what a quotient must keep for the formula to have the same value on it. Throws Unsupported, pointing `where`,
+/// if none would do.
+void add_kept(const parser::ExpressionPtr& formula, const parser::Location& where, Kept& kept);
 
 }  // namespace squall::checking

@@ -83,6 +83,10 @@ kernels::Operand Code::run_or_throw(Id entry, const Word* state) const {
 }
 
 InvalidInput Code::explain(const kernels::StateFault& fault) const {
+  // A reader plants a fault of its own under a source that has no text, and the message for a name.
+  if (const parser::SourcePtr& source = locations_[fault.fault.site].source; source && source->text.empty()) {
+    return InvalidInput(source->name + ", in the state " + layout_.describe(fault.state.data()));
+  }
   const FaultKind kind = fault.fault.kind;
   const std::string message =
       kind == FaultKind::Overflow           ? "this integer operation overflows 64 bits"

@@ -48,7 +48,7 @@ void name_commands(const parser::Module& module, std::unordered_map<const parser
       line += std::count(where.source->text.begin() + offset, where.source->text.begin() + where.offset, '\n');
       offset = where.offset;
     }
-    names[&command] = module.name + ":" + std::to_string(line);
+    names[&command] = where.source ? module.name + ":" + std::to_string(line) : module.name;
   }
 }
 
@@ -124,16 +124,21 @@ void LoweredModel::add_lone_commands(const std::vector<const parser::Command*>& 
   program_.synchronisations.push_back({{place, place + 1}, kNone});
 }
 
-// Minimisation compares doubles, so constants that differ only beyond them are moved apart.
+// Minimisation compares doubles, so constants that differ only beyond them are moved apart. Each moves by its own
+// amount, or the probabilities of a command could keep their ratios.
 kernels::Ball LoweredModel::distinct_weight(const parser::Value& weight) {
-  double value = weight.nearest;
-  for (; std::isfinite(value); value = std::nextafter(value, kernels::kInfinity)) {
-    const parser::Value& owner = *weights_.try_emplace(value, &weight).first->second;
-    if (&owner == &weight || (owner.nearest == weight.nearest &&
-                              (owner.error + weight.error == 0 || std::is_eq(parser::compare(owner, weight)))))
-      break;
+  if (!std::isfinite(weight.nearest)) return {weight.nearest, weight.error};
+  auto& alike = weights_[weight.nearest];
+  auto own = std::ranges::find_if(alike, [&](const auto& known) {
+    return known.first->error + weight.error == 0 || std::is_eq(parser::compare(*known.first, weight));
+  });
+  if (own == alike.end()) {
+    double value = alike.empty() ? weight.nearest : alike.back().second;
+    for (int steps = alike.empty() ? 0 : 1 + moved_weights_++ % 7; steps > 0; --steps)
+      value = std::nextafter(value, kernels::kInfinity);
+    own = alike.emplace(alike.end(), &weight, value);
   }
-  return {value, value == weight.nearest ? weight.error : weight.error + 2 * (value - weight.nearest)};
+  return {own->second, weight.error + 2 * (own->second - weight.nearest)};
 }
 
 kernels::Group LoweredModel::add_group(const std::vector<const parser::Command*>& commands) {

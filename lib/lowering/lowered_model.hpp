@@ -47,8 +47,9 @@ class LoweredModel {
   std::unordered_map<const parser::Command*, std::string> names_;
   /// What a command is called when it fires alone, after hiding and renaming.
   std::unordered_map<const parser::Command*, parser::Action> lone_actions_;
-  /// The exact constant behind each double that stands for a weight.
-  std::unordered_map<double, const parser::Value*> weights_;
+  /// For each double, the constant weights that it is nearest to, and the double that stands for each.
+  std::unordered_map<double, std::vector<std::pair<const parser::Value*, double>>> weights_;
+  int moved_weights_ = 0;
 };
 
 }  // namespace squall::lowering

@@ -43,7 +43,7 @@ TEST(Usage, WrongCommandsAreRejected) {
   expect_rejected({"frobnicate"}, "frobnicate");
   expect_rejected({"explore"}, "MODEL");
   expect_rejected({"check", kTennis}, "nothing to check");
-  expect_rejected({"check", kTennis, "--prop", "1"}, "PROPERTIES");
+  expect_rejected({"check", kTennis, "--prop", "1"}, "properties file");
   expect_rejected({"explore", kTennis, "--precision", "0.1"}, "--precision");
 }
 
