@@ -10,7 +10,7 @@ namespace squall::kernels::gpu {
 namespace {
 
 /// Blocks from this size on come straight from the driver, which maps them faster than a growing pool does.
-constexpr std::size_t kLargeBlock = std::size_t{8} << 20;
+constexpr std::size_t kLargeBlock = std::size_t{512} << 20;
 
 __global__ void do_nothing() {}
 
@@ -63,7 +63,15 @@ Executor::~Executor() {
 void* Executor::allocate(std::size_t bytes) {
   void* block = nullptr;
   const std::size_t padded = divide_up(bytes, 16) * 16;
-  check(bytes < kLargeBlock ? cudaMallocFromPoolAsync(&block, padded, pool_, stream_) : cudaMalloc(&block, padded));
+  const auto attempt = [&] {
+    return bytes < kLargeBlock ? cudaMallocFromPoolAsync(&block, padded, pool_, stream_) : cudaMalloc(&block, padded);
+  };
+  if (attempt() != cudaSuccess) {  // The pool may be holding the room.
+    cudaGetLastError();
+    wait();
+    check(cudaMemPoolTrimTo(pool_, 0));
+    check(attempt());
+  }
   return block;
 }
 

@@ -43,23 +43,26 @@ class Collector {
   SQUALL_DEVICE void start_row() {
     if (used_ > kBatchWords<Shape> / 2) flush();
     row_begin_ = used_;
-    row_filter_ = 0;
+    for (Word& word : row_filter_) word = 0;
   }
 
   /// False if the row has this target already, with this action if those are kept.
   SQUALL_DEVICE SQUALL_INLINE bool add(const Word* target, Id action) {
     const Id words = table_.words();
     const Word hashed = table_.hash(target);
-    const Word bit = Word{1} << ((hashed >> 26) & 63);
-    if ((row_filter_ & bit) != 0) {
+    bool familiar = true;
+    for (Id i = 0; i < kFilterWords; ++i) {
+      const Word bit = Word{1} << ((hashed >> (20 + 6 * i)) & 63);
+      familiar &= (row_filter_[i] & bit) != 0;
+      row_filter_[i] |= bit;
+    }
+    if (familiar) {
       for (Id at = row_begin_; at < used_; at += words) {
         if (table_.equal(keys_ + at, target) && (actions_ == nullptr || actions_[at] == action)) return false;
       }
     }
-    row_filter_ |= bit;
     if (used_ + words > kBatchWords<Shape>) {
       flush();
-      row_filter_ = bit;
       forgot_ = true;
     }
     prefetch(&table_.slots[table_.home(hashed)]);
@@ -78,26 +81,11 @@ class Collector {
   [[nodiscard]] SQUALL_DEVICE bool forgot() const { return forgot_; }
 
  private:
-  /// Most successors are known. Looking for several at a time, with no branch between, overlaps their misses.
-  SQUALL_DEVICE SQUALL_INLINE static Id drop_known(const StateTable<Shape>& table, Word* keys, Id used) {
-    constexpr Id kTogether = 4;
-    Id kept = 0;
-    for (Id first = 0; first < used; first += kTogether) {
-      Word key[kTogether];
-      bool known[kTogether];
-      for (Id i = 0; i < kTogether; ++i) key[i] = keys[lesser(first + i, used - 1)];
-      for (Id i = 0; i < kTogether; ++i) known[i] = table.in_first_bucket(key[i]);
-      for (Id i = 0; i < kTogether; ++i) {
-        if (!known[i] && first + i < used) keys[kept++] = key[i];
-      }
-    }
-    return kept;
-  }
+  static constexpr Id kFilterWords = 3;
 
   SQUALL_DEVICE SQUALL_NOINLINE static void insert_all(const StateTable<Shape> table, Index capacity,
                                                        SearchState& state, Word* keys, Id used) {
     if (atomic_load(state.full) != 0) return;
-    if constexpr (kOnGpu && StateTable<Shape>::kInline) used = drop_known(table, keys, used);
     Id added = 0;
     bool full = false;
     for (Id at = 0; at < used; at += table.words()) {
@@ -120,7 +108,7 @@ class Collector {
   Id* actions_;
   Id used_ = 0;
   Id row_begin_ = 0;
-  Word row_filter_ = 0;
+  Word row_filter_[kFilterWords] = {};  ///< A Bloom filter of the row's targets, which spares most of them a search.
   bool forgot_ = false;
 };
 

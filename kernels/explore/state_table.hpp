@@ -36,17 +36,6 @@ struct StateTable {
     return scale_hash(hashed, slots.size / kBucket) * kBucket;
   }
 
-#ifdef __CUDACC__
-  /// A quick look for an inline state in its first bucket, which the memory delivers at once. It may miss a known
-  /// state.
-  [[nodiscard]] __device__ SQUALL_INLINE bool in_first_bucket(Word key) const {
-    const auto* const bucket = reinterpret_cast<const ulonglong2*>(&slots[home(hash(&key))]);
-    const ulonglong2 low = __ldcg(bucket);
-    const ulonglong2 high = __ldcg(bucket + 1);
-    return (low.x == key) | (low.y == key) | (high.x == key) | (high.y == key);
-  }
-#endif
-
   [[nodiscard]] SQUALL_DEVICE bool equal(const Word* a, const Word* b) const {
     for (Id word = 0; word < words(); ++word) {
       if (a[word] != b[word]) return false;
@@ -119,7 +108,7 @@ struct StateTable {
   }
 };
 
-/// Successors wait in a batch while their slots are fetched, so that cache misses overlap.
+/// Successors wait in a batch: on the CPU while their slots are fetched, and on the GPU until the warp is together.
 template <class Shape>
 inline constexpr Id kBatchWords = Shape::kWords == 1   ? 64
                                   : Shape::kWords == 2 ? 128

@@ -12,6 +12,7 @@ namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
 constexpr double kDamping = 0.9;
+constexpr Index kMostSweeps = 1 << 24;
 
 struct DriftSweeps {
   struct State {
@@ -155,7 +156,7 @@ Gains long_run_gains(Executor& exec, const System& system, Span<const double> du
       return shrinking ? 2 : 1;
     });
     gains.precise = open == 0;
-    if (open < 2) return gains;
+    if (open < 2 || done > kMostSweeps) return gains;
     if (judge) judge_at = 2 * done;
     exec.monitor().poll();
   }

@@ -33,8 +33,8 @@ std::vector<Id> search_order(const ExplicitModel& model) {
     queue.push_back(state);
   };
   std::ranges::for_each(model.initial_states, reach);
-  for (std::size_t next = 0; next < queue.size(); ++next) {
-    for (const Index entry : entries_of(model, choices_of(model, queue[next]))) reach(model.targets[entry]);
+  for (std::size_t next = 0; next < queue.size();) {
+    for (const Index entry : entries_of(model, choices_of(model, queue[next++]))) reach(model.targets[entry]);
   }
   return place;
 }

@@ -18,7 +18,7 @@ constexpr std::size_t kMostInstructions = 20'000'000;
 
 /// On integers, and on reals.
 std::pair<Opcode, Opcode> opcodes_of(Op op) {
-  static const std::map<Op, std::pair<Opcode, Opcode>> kOpcodes = {
+  static const std::map<Op, std::pair<Opcode, Opcode>> opcodes = {
       {Op::Iff, {Opcode::Equal, Opcode::EqualReal}},
       {Op::Equal, {Opcode::Equal, Opcode::EqualReal}},
       {Op::NotEqual, {Opcode::NotEqual, Opcode::NotEqualReal}},
@@ -35,7 +35,7 @@ std::pair<Opcode, Opcode> opcodes_of(Op op) {
       {Op::Logarithm, {Opcode::LogReal, Opcode::LogReal}},
       {Op::Minimum, {Opcode::Minimum, Opcode::MinimumReal}},
       {Op::Maximum, {Opcode::Maximum, Opcode::MaximumReal}}};
-  return kOpcodes.at(op);
+  return opcodes.at(op);
 }
 
 bool is_leaf(const Expression& expression) { return expression.op == Op::Literal || expression.op == Op::Variable; }

@@ -118,6 +118,7 @@ class ModelBuilder {
     const auto base = module_numbers_.find(copy.base.text);
     if (base == module_numbers_.end()) {
       std::vector<std::string_view> known;
+      known.reserve(syntax_.modules.size());
       for (const ModuleSyntax& module : syntax_.modules) {
         known.push_back(module.name.text);
       }
