@@ -8,7 +8,7 @@
 namespace squall::bench {
 namespace {
 
-/// Walkers on tracks of 8 places, who each stop for good at either end. In the MDP they may also stand still, which
+/// Walkers on tracks of 8 places, who each stop for good at either end. In the MDP they may also swap two places, which
 /// makes end components. That is 8^walkers states, in SCCs of every size.
 std::string walkers_model(const std::string& type, int walkers) {
   std::string text = type + "\n";
@@ -16,7 +16,7 @@ std::string walkers_model(const std::string& type, int walkers) {
     text += fmt::format(
         "module walker{0}\n x{0} : [0..7] init 3;\n"
         " [] x{0}>0 & x{0}<7 -> {1}:(x{0}'=x{0}+1) + 1-{1}:(x{0}'=x{0}-1);\n {2}\nendmodule\n",
-        i, 0.5 + 0.03125 * i, type == "mdp" ? fmt::format("[] x{0}=3 | x{0}=4 -> (x{0}'=7-x{0});", i) : "");
+        i, 0.5 + 0.03125 * i, type == "mdp" ? fmt::format("[] x{0}=5 | x{0}=6 -> (x{0}'=11-x{0});", i) : "");
   }
   text += "label \"home\" = true";
   for (int i = 0; i < walkers; ++i)

@@ -165,9 +165,11 @@ void go_back_time(const Analysis& analysis, const Stretch& stretch, Answer& answ
   settle_fixed(exec, stretch, answer);
   if (is_zero(stretch.length)) return;
   enter_stage(exec, "qualitative");
-  const Set moving = gaining_states(analysis, stretch, answer);
+  Set moving = gaining_states(analysis, stretch, answer);
+  // States that do not matter would still keep the series from ending early.
+  if (question.wanted != nullptr) moving = reachable_within(exec, analysis.graph, *question.wanted, moving);
   const auto moves = moving.view();
-  const Span<const Flag> wanted = stretch.first && question.wanted != nullptr ? question.wanted->view() : moves;
+  const Span<const Flag> wanted = question.wanted != nullptr ? question.wanted->view() : moves;
   if (question.qualitative) return settle(exec, moving, 1, answer);
   if (sum(exec, model.states, [=] SQUALL_DEVICE(Index s) { return moves[s] & wanted[s]; }) == 0) return;
 

@@ -11,8 +11,6 @@ struct Stretch {
   const Set* one = nullptr;
   const Rewards* rewards = nullptr;
   Ball length{0, 0};
-  /// Whether this is the first stretch of the run, after which only the question's wanted states matter.
-  bool first = true;
 };
 
 /// `answer` comes with the values at the end of the stretch, which count for the moving states, and leaves with those

@@ -103,6 +103,9 @@ void solve_unknowns(const Analysis& analysis, const Set& unknown, Recipe recipe,
 
   enter_stage(exec, "scc");
   Layers layers = topological_layers(exec, analysis.graph, unknown);
+  // Cycles may be costly, so leave out those that no wanted state depends on.
+  const bool prune = layers.largest_component > 1 && question.wanted != nullptr;
+  const Set relevant = prune ? reachable_within(exec, analysis.graph, *question.wanted, unknown) : Set();
   enter_stage(exec, "restructure");
   Set blocked;
   if (ends != nullptr && ends->count != 0) {
@@ -118,11 +121,11 @@ void solve_unknowns(const Analysis& analysis, const Set& unknown, Recipe recipe,
     recipe.blocked = blocked.view();
     recipe.merged = ends->component.view();
   }
-  recipe.unknown = open;
+  recipe.unknown = prune ? relevant.view() : open;
   recipe.rates = analysis.rates;
   recipe.layer = layers.layer.view();
   recipe.layer_limit = layers.limit;
-  recipe.reversed = mostly_upward(exec, model, open);
+  recipe.reversed = mostly_upward(exec, model, recipe.unknown);
   recipe.with_origin = question.with_strategy;
   const System system = make_system(exec, analysis.graph.model, recipe);
   layers.layer = {};

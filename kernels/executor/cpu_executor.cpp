@@ -19,7 +19,7 @@ constexpr Index kBytesPerThread = 1 << 20;
 }  // namespace
 
 Executor::Executor(Monitor& monitor, int threads)
-    : monitor_(monitor), threads_(threads > 0 ? threads : omp_get_max_threads()) {}
+    : monitor_(monitor), threads_(threads > 0 ? threads : omp_get_max_threads()), large_(threads > 0) {}
 
 // Large arrays are mapped on their own: they get huge pages, and go back to the system when released.
 void* Executor::allocate(std::size_t bytes) {
@@ -30,6 +30,7 @@ void* Executor::allocate(std::size_t bytes) {
              mapped != MAP_FAILED) {
     madvise(mapped, bytes, MADV_HUGEPAGE);
     block = mapped;
+    large_ = true;
   }
   if (block == nullptr) throw GaveUp("error: out of memory: no room for " + std::to_string(bytes >> 20) + " MiB more");
   return block;

@@ -9,7 +9,7 @@ namespace squall::kernels::cpu {
 /// Runs kernels on OpenMP threads. The CUDA executor has the same members.
 class Executor final : public Memory {
  public:
-  /// `threads` of 0 means every core.
+  /// `threads` of 0 means every core, once the job turns out large.
   Executor(Monitor& monitor, int threads);
 
   void* allocate(std::size_t bytes) override;
@@ -61,6 +61,7 @@ class Executor final : public Memory {
     };
     while (width != 0) {
       shares_for(width, Loop::kGrain) == 1 ? run_some(nullptr) : Team::lead(threads_, run_some);
+      large_ |= width != 0;
       monitor_.poll();
     }
     return state;
@@ -77,7 +78,7 @@ class Executor final : public Memory {
   static constexpr Index kItemsPerRound = 16;
 
   [[nodiscard]] Index shares_for(Index count, Index grain) const {
-    return threads_ == 1 || count < 2 * grain ? 1 : lesser(count / grain, kSharesPerThread * threads_);
+    return !large_ || threads_ == 1 || count < 2 * grain ? 1 : lesser(count / grain, kSharesPerThread * threads_);
   }
 
   /// Calls `kernel(part, range)` for `parts` equal parts of [0, count).
@@ -87,6 +88,8 @@ class Executor final : public Memory {
 
   Monitor& monitor_;
   int threads_;
+  /// Set by the first large array or long loop. A small job is done before other threads could start and join in.
+  bool large_;
 };
 
 }  // namespace squall::kernels::cpu

@@ -20,6 +20,17 @@ struct AddPredecessors : Backward {
   }
 };
 
+struct AddSuccessors : Forward {
+  Span<const Flag> within;
+  Span<Flag> reached;
+
+  SQUALL_DEVICE static Id enter(Id state) { return state; }
+  SQUALL_DEVICE void visit(Id /*state*/, Index edge, Outbox& outbox) const {
+    const Id target = model.targets[edge];
+    if (within[target] != 0 && raise_flag(reached[target])) outbox.push(target);
+  }
+};
+
 /// `open_choices` is 0 for the states that are reached or not allowed.
 struct BlockPredecessors : Backward {
   Span<Flag> blocking;
@@ -55,6 +66,13 @@ Set can_reach(Executor& exec, const Graph& graph, const Set& goal, const Set& al
   for_each(exec, graph.states(),
            [=] SQUALL_DEVICE(Index s) { settled[s] = settled[s] != 0 && in_goal[s] + is_allowed[s] != 0; });
   return result;
+}
+
+Set reachable_within(Executor& exec, const Graph& graph, const Set& starts, const Set& within) {
+  Set reached = intersection(exec, starts, within);
+  spread(exec, AddSuccessors{{graph.model.view()}, within.view(), reached.view()}, graph.states(),
+         members(exec, reached));
+  return reached;
 }
 
 Set cannot_avoid(Executor& exec, const Graph& graph, const Set& goal, const Set& allowed, Set& blocked) {

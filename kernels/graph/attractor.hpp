@@ -10,6 +10,9 @@ namespace squall::kernels::SQUALL_BACKEND {
 Set can_reach(Executor& exec, const Graph& graph, const Set& goal, const Set& allowed, Span<const Flag> blocked = {},
               Span<Id> witness = {});
 
+/// The states that a path from `starts` gets to without leaving `within`.
+Set reachable_within(Executor& exec, const Graph& graph, const Set& starts, const Set& within);
+
 /// The goal, and the `allowed` states that reach it with positive probability under every strategy over open choices.
 /// Blocks each choice of an allowed state that can step into the result.
 Set cannot_avoid(Executor& exec, const Graph& graph, const Set& goal, const Set& allowed, Set& blocked);
