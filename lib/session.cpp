@@ -90,7 +90,7 @@ void Session::explore(const std::function<void(const kernels::Outgrown&)>& work)
 
 States Session::states() const {
   return States(std::make_shared<const States::Contents>(
-      States::Contents{model_, lowered_, space_->states.to_host(), listed_numbers_}));
+      States::Contents{model_, lowered_, lowered_->command_names(), space_->states.to_host(), listed_numbers_}));
 }
 
 kernels::Set Session::satisfying(const parser::Expression& condition) {

@@ -36,7 +36,7 @@ std::vector<Choice> States::choices(std::size_t state) const {
   }
   for (const kernels::Move& move : kernels::moves_of(lowered.program(), contents_->state(state))) {
     Choice& choice = choices.emplace_back(Choice{lowered.model().actions[move.action], {}});
-    for (const kernels::Id command : move.commands) choice.commands.push_back(lowered.name_of(command));
+    for (const kernels::Id command : move.commands) choice.commands.push_back(contents_->command_names[command]);
   }
   if (choices.empty()) choices.emplace_back();
   return choices;

@@ -9,6 +9,7 @@ namespace squall {
 struct States::Contents {
   Model model;  ///< Keeps alive what `lowered` refers to.
   std::shared_ptr<const lowering::LoweredModel> lowered;
+  std::vector<std::string> command_names;
   std::vector<kernels::Word> words;
   std::vector<kernels::Id> listed_numbers;  ///< For a listed model: each state's number in the list.
 

@@ -39,19 +39,6 @@ std::optional<std::pair<int, std::int64_t>> as_offset(const Expression& value) {
   return std::pair(value.operands[0]->variable, value.operands[1]->value.integer * (value.op == Op::Add ? 1 : -1));
 }
 
-void name_commands(const parser::Module& module, std::unordered_map<const parser::Command*, std::string>& names) {
-  std::size_t offset = 0;
-  std::ptrdiff_t line = 1;
-  for (const parser::Command& command : module.commands) {  // They come in the order of the text.
-    const parser::Location& where = command.location;
-    if (where.source && where.offset > offset) {
-      line += std::count(where.source->text.begin() + offset, where.source->text.begin() + where.offset, '\n');
-      offset = where.offset;
-    }
-    names[&command] = where.source ? module.name + ":" + std::to_string(line) : module.name;
-  }
-}
-
 std::int64_t wrapping_difference(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(static_cast<Word>(a) - static_cast<Word>(b));
 }
@@ -65,7 +52,6 @@ LoweredModel::LoweredModel(const parser::Model& model, const Purpose& purpose)
   program_.bits_in_word = layout_.bits_in_word();
   program_.initial_states = initial_states(model, layout_);
   add_synchronisations();
-  for (const parser::Module& module : model.modules) name_commands(module, names_);
   program_.first_filter = add_filters(program_);
   if (purpose.stop) program_.stop_code = code_.add(*purpose.stop, Type::Bool);
   program_.code = code_.instructions();
@@ -201,6 +187,25 @@ void LoweredModel::add_assignment(const parser::Assignment& assignment, kernels:
     lowered.code = code_.add(value, value.type);
   }
   program_.assignments.push_back(lowered);
+}
+
+std::vector<std::string> LoweredModel::command_names() const {
+  std::unordered_map<const parser::Command*, std::string> by_source;
+  for (const parser::Module& module : model_.modules) {
+    std::size_t offset = 0;
+    std::ptrdiff_t line = 1;
+    for (const parser::Command& command : module.commands) {  // They come in the order of the text.
+      const parser::Location& where = command.location;
+      if (where.source && where.offset > offset) {
+        line += std::count(where.source->text.begin() + offset, where.source->text.begin() + where.offset, '\n');
+        offset = where.offset;
+      }
+      by_source[&command] = where.source ? module.name + ":" + std::to_string(line) : module.name;
+    }
+  }
+  std::vector<std::string> names(sources_.size());
+  std::ranges::transform(sources_, names.begin(), [&](const parser::Command* source) { return by_source.at(source); });
+  return names;
 }
 
 void LoweredModel::report(const kernels::StateFault& state_fault) const {

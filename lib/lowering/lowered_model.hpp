@@ -26,8 +26,8 @@ class LoweredModel {
   [[nodiscard]] const kernels::Program& program() const { return program_; }
   [[nodiscard]] const parser::Location& location_of(Id command) const { return sources_[command]->location; }
   [[nodiscard]] const std::vector<const parser::Command*>& sources() const { return sources_; }
-  /// As "module:line".
-  [[nodiscard]] const std::string& name_of(Id command) const { return names_.at(sources_[command]); }
+  /// For each command, "module:line".
+  [[nodiscard]] std::vector<std::string> command_names() const;
   /// Throws the error for a fault that the explorer met.
   [[noreturn]] void report(const kernels::StateFault& state_fault) const;
 
@@ -44,7 +44,6 @@ class LoweredModel {
   Code code_;
   kernels::Program program_;
   std::vector<const parser::Command*> sources_;
-  std::unordered_map<const parser::Command*, std::string> names_;
   /// What a command is called when it fires alone, after hiding and renaming.
   std::unordered_map<const parser::Command*, parser::Action> lone_actions_;
   /// For each double, the constant weights that it is nearest to, and the double that stands for each.
