@@ -33,23 +33,21 @@ Values Evaluator::evaluate_operator(const Expression& node, const States& states
     return values;
   }
 
-  // Thresholds of 0 and 1 are settled on the graph: a probability is 1 just if its complement is 0.
   const std::optional<parser::Threshold>& threshold = node.details->threshold;
+  if (&node == strategy_of) {
+    Plan plan = plan_operator(node, type);
+    plan.question.maximise = maximises(*node.details);
+    plan.question.with_strategy = true;
+    Values values = solve(node, std::move(plan), states);
+    if (!threshold) return values;
+  }
+
+  // Thresholds of 0 and 1 are settled on the graph: a probability is 1 just if its complement is 0.
   const bool probability = node.op == Op::Probability || node.op == Op::Steady;
-  const bool on_graph = threshold && &node != strategy_of;
-  const bool at_one = on_graph && probability && is_exactly(threshold->value, 1);
+  const bool at_one = threshold && probability && is_exactly(threshold->value, 1);
   Plan plan = plan_operator(node, type, at_one);
   plan.question.maximise = maximises(*node.details) != at_one;
-  plan.question.qualitative = at_one || (on_graph && is_exactly(threshold->value, 0));
-  if (&node == strategy_of) {
-    plan.question.with_strategy = true;
-    strategy_of = nullptr;
-    Values values = solve(node, std::move(plan), states);
-    // Evaluating once more settles a threshold on the graph where that can be done.
-    if (threshold) values = evaluate_operator(node, states);
-    strategy_of = &node;
-    return values;
-  }
+  plan.question.qualitative = at_one || (threshold && is_exactly(threshold->value, 0));
   Values values = solve(node, std::move(plan), states);
   if (!threshold) return values;
   const Bounds limit = bounds_of({threshold->value.nearest, threshold->value.error});

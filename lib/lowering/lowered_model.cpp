@@ -114,6 +114,10 @@ void LoweredModel::add_lone_commands(const std::vector<const parser::Command*>& 
 // amount, or the probabilities of a command could keep their ratios.
 kernels::Ball LoweredModel::distinct_weight(const parser::Value& weight) {
   if (!std::isfinite(weight.nearest)) return {weight.nearest, weight.error};
+  // One too small for any double must not pass for 0. The explorer refuses it where it is taken.
+  if (weight.nearest == 0 && std::is_gt(parser::compare(weight, parser::integer_value(0)))) {
+    return {std::numeric_limits<double>::denorm_min(), 0};
+  }
   auto& alike = weights_[weight.nearest];
   auto own = std::ranges::find_if(alike, [&](const auto& known) {
     return known.first->error + weight.error == 0 || std::is_eq(parser::compare(*known.first, weight));
