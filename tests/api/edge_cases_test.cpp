@@ -19,7 +19,7 @@ TEST_P(EdgeCases, AStrategySurvivesRefinement) {
   const Model model = parse_model(
       "mdp module m s : [0..4]; [] s=0 -> 0.75:(s'=3) + 0.25:(s'=4); [] s=0 -> (s'=1);"
       "[] s=1 | s=2 -> 0.5:(s'=3-s) + 0.25:(s'=3) + 0.25:(s'=4); endmodule");
-  const Query query{.formulas = {"Pmax=? [ F Pmin>0.499999999999 [ F s=3 ] ]"}, .with_strategy = true};
+  const Query query{.formulas = {"Pmax=? [ F s>0 & Pmin>0.499999999999 [ F s=3 ] ]"}, .with_strategy = true};
   const Result result = check(model, query, options()).results.at(0);
   ASSERT_TRUE(result.strategy);
   ASSERT_EQ(result.strategy->afterwards.size(), 5);
