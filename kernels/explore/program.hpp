@@ -56,16 +56,17 @@ struct alignas(16) Command {
 };
 
 struct alignas(16) Branch {
-  Range<Id> assignments;  ///< Those that are not constant.
+  Range<Id> assignments;  ///< Those that its patches do not make.
   Id weight_code;         ///< kNone if the weight is constant.
   Id command;
   double weight;
 };
 
-/// What a branch does to one word: `keep` clears every field that it assigns, and `set` has the constant ones.
+/// A branch turns a word into `(word & keep) + add`. That assigns constants, makes the steps that the guard keeps in
+/// range, and clears the fields of its other assignments.
 struct alignas(16) Patch {
   Word keep;
-  Word set;
+  Word add;
 };
 
 /// target = addend + (the code's value, or else the source field), which must lie in [0, span].
@@ -77,6 +78,7 @@ struct alignas(16) Assignment {
   Id code;
   std::int64_t low;
   Id variable;
+  Id stop;  ///< What a value outside the range becomes, or kNone if that is a fault.
 };
 
 template <template <class> class Array>

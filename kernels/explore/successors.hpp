@@ -268,14 +268,16 @@ class Successors {
   SQUALL_DEVICE SQUALL_INLINE void apply(Id index, const Branch& branch, Word* target) {
     for (Id word = 0; word < words(); ++word) {
       const Patch patch = program_.patches[Index{index} * words() + word];
-      target[word] = (target[word] & patch.keep) | patch.set;
+      target[word] = (target[word] & patch.keep) + patch.add;
     }
     for (const Id i : branch.assignments) {
       const Assignment& assignment = program_.assignments[i];
       const std::int64_t base =
           assignment.code == kNone ? read(source_, assignment.source) : value_of(assignment.code).integer;
       Word field = static_cast<Word>(base) + static_cast<Word>(assignment.addend);
-      if (field > assignment.span) {
+      if (field > assignment.span && assignment.stop != kNone) {
+        field = assignment.stop;
+      } else if (field > assignment.span) {
         const auto value = static_cast<std::int64_t>(field + static_cast<Word>(assignment.low));
         findings_.fault.raise(FaultKind::OutOfRange, branch.command, static_cast<double>(value), assignment.variable);
         field = 0;
@@ -291,8 +293,8 @@ class Successors {
 
   SQUALL_DEVICE SQUALL_INLINE void undo(Id index, Word* target) const {
     for (Id word = 0; word < words(); ++word) {
-      const Word keep = program_.patches[Index{index} * words() + word].keep;
-      target[word] = (target[word] & keep) | (source_[word] & ~keep);
+      const Patch patch = program_.patches[Index{index} * words() + word];
+      target[word] = ((target[word] - patch.add) & patch.keep) | (source_[word] & ~patch.keep);
     }
   }
 

@@ -231,6 +231,17 @@ bool has_control_variable(const std::vector<const parser::Command*>& commands, c
   return control_variable(with_conjuncts(commands), layout, program).has_value();
 }
 
+bool rules_out(const ExpressionPtr& guard, int variable, std::int64_t value, const StateLayout& layout) {
+  std::vector<Word> state(layout.words());
+  layout.set(state.data(), variable, value);
+  return std::ranges::any_of(conjuncts_of(guard), [&](const ExpressionPtr& conjunct) {
+    if (sole_variable(*conjunct) != variable) return false;
+    Code code(layout);
+    const auto holds = code.run(code.add(*conjunct, parser::Type::Bool), state.data());
+    return holds && holds->integer == 0;
+  });
+}
+
 // A value that disables all of one participant's commands disables the synchronisation.
 Id add_filters(kernels::Program& program) {
   const auto count = static_cast<Id>(program.synchronisations.size());

@@ -19,6 +19,9 @@ IndexedGroup index_guards(const std::vector<const parser::Command*>& commands, c
 bool has_control_variable(const std::vector<const parser::Command*>& commands, const StateLayout& layout,
                           const kernels::Program& program);
 
+/// Whether the guard's conditions on this variable alone are enough to show that it fails for this value.
+bool rules_out(const parser::ExpressionPtr& guard, int variable, std::int64_t value, const StateLayout& layout);
+
 /// Adds the blocks for Program::first_filter, and returns it. Call this once all synchronisations are there.
 Id add_filters(kernels::Program& program);
 

@@ -39,6 +39,40 @@ std::optional<std::pair<int, std::int64_t>> as_offset(const Expression& value) {
   return std::pair(value.operands[0]->variable, value.operands[1]->value.integer * (value.op == Op::Add ? 1 : -1));
 }
 
+/// The constant of `variable + constant`, if the guard rules out each value from which that leaves the range.
+std::optional<std::int64_t> as_safe_step(const parser::Assignment& assignment, const parser::ExpressionPtr& guard,
+                                         const StateLayout& layout) {
+  constexpr std::int64_t kLongestStep = 16;
+  const int variable = assignment.variable;
+  const auto offset = as_offset(*assignment.value);
+  if (!offset || offset->first != variable) return std::nullopt;
+  const std::int64_t step = offset->second;
+  if (std::abs(step) > std::min<std::int64_t>(kLongestStep, layout.span(variable))) return std::nullopt;
+  for (std::int64_t i = 0; i < std::abs(step); ++i) {
+    if (!rules_out(guard, variable, layout.low(variable) + (step < 0 ? i : layout.span(variable) - i), layout))
+      return std::nullopt;
+  }
+  return step;
+}
+
+/// The constant of `min(variable + constant, highest value)` or `max(variable - constant, lowest value)`.
+std::optional<std::int64_t> as_stopping_step(const parser::Assignment& assignment, const StateLayout& layout) {
+  const Expression& value = *assignment.value;
+  const int variable = assignment.variable;
+  if ((value.op != Op::Minimum && value.op != Op::Maximum) || value.operands.size() != 2 || value.type != Type::Int)
+    return std::nullopt;
+  const bool limit_first = value.operands[0]->op == Op::Literal;
+  const Expression& limit = *value.operands[limit_first ? 0 : 1];
+  const auto offset = as_offset(*value.operands[limit_first ? 1 : 0]);
+  const bool upward = value.op == Op::Minimum;
+  if (limit.op != Op::Literal || !offset || offset->first != variable || (offset->second > 0) != upward ||
+      limit.value.integer != layout.low(variable) + (upward ? layout.span(variable) : 0) ||
+      layout.span(variable) == kNone) {
+    return std::nullopt;
+  }
+  return offset->second;
+}
+
 std::int64_t wrapping_difference(std::int64_t a, std::int64_t b) {
   return static_cast<std::int64_t>(static_cast<Word>(a) - static_cast<Word>(b));
 }
@@ -155,7 +189,7 @@ void LoweredModel::add_command(const parser::Command& command, Id guard) {
     const std::size_t first_patch = program_.patches.size();
     program_.patches.resize(first_patch + program_.words, {~Word{0}, 0});
     for (const parser::Assignment& assignment : branch.assignments)
-      add_assignment(assignment, &program_.patches[first_patch]);
+      add_assignment(assignment, command.guard, &program_.patches[first_patch]);
     program_.branches.push_back({{first_assignment, size_of(program_.assignments)},
                                  sound ? kNone : code_.add(*branch.weight, Type::Real),
                                  size_of(program_.commands),
@@ -169,24 +203,33 @@ void LoweredModel::add_command(const parser::Command& command, Id guard) {
   sources_.push_back(&command);
 }
 
-void LoweredModel::add_assignment(const parser::Assignment& assignment, kernels::Patch* patches) {
+void LoweredModel::add_assignment(const parser::Assignment& assignment, const parser::ExpressionPtr& guard,
+                                  kernels::Patch* patches) {
   const int variable = assignment.variable;
   const Expression& value = *assignment.value;
   const kernels::Field field = layout_.field(variable);
   const std::int64_t low = layout_.low(variable);
   kernels::Patch& patch = patches[field.word];
+  if (const auto step = as_safe_step(assignment, guard, layout_)) {
+    patch.add += static_cast<Word>(*step) << field.shift;
+    return;
+  }
   patch.keep &= ~(Word{field.mask} << field.shift);
   kernels::Assignment lowered{field, {},  wrapping_difference(0, low), layout_.span(variable),
-                              kNone, low, static_cast<Id>(variable)};
+                              kNone, low, static_cast<Id>(variable),   kNone};
   if (value.op == Op::Literal) {
     lowered.addend = wrapping_difference(value.value.integer, low);
     if (static_cast<Word>(lowered.addend) <= lowered.span) {
-      patch.set |= static_cast<Word>(lowered.addend) << field.shift;
+      patch.add += static_cast<Word>(lowered.addend) << field.shift;
       return;
     }
   } else if (const auto offset = as_offset(value)) {
     lowered.source = layout_.field(offset->first);
     lowered.addend = wrapping_difference(wrapping_difference(layout_.low(offset->first), low), -offset->second);
+  } else if (const auto step = as_stopping_step(assignment, layout_)) {
+    lowered.source = field;
+    lowered.addend = *step;
+    lowered.stop = *step > 0 ? lowered.span : 0;
   } else {
     lowered.code = code_.add(value, value.type);
   }

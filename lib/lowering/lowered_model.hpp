@@ -37,7 +37,8 @@ class LoweredModel {
   [[nodiscard]] kernels::Ball distinct_weight(const parser::Value& weight);
   kernels::Group add_group(const std::vector<const parser::Command*>& commands);
   void add_command(const parser::Command& command, Id guard);
-  void add_assignment(const parser::Assignment& assignment, kernels::Patch* patches);
+  void add_assignment(const parser::Assignment& assignment, const parser::ExpressionPtr& guard,
+                      kernels::Patch* patches);
 
   const parser::Model& model_;
   StateLayout layout_;
