@@ -8,6 +8,7 @@
 #include <random>
 
 #include "bench/jobs.hpp"
+#include "bench/registration.hpp"
 #include "lib/linear/eigen.hpp"
 
 namespace squall::bench {
@@ -75,17 +76,9 @@ void time_job(benchmark::State& state, const Case& on, Job& job, const Vector& a
 void register_matrix(const std::string& name, const std::function<SparseMatrix()>& make, Device device) {
   const std::string place = fmt::format("{}/{}", device == Device::Gpu ? "gpu" : "cpu", name);
   const auto add = [&](std::string_view work, std::string_view variant, const auto& time) {
-    const auto run = [=](benchmark::State& state) {
-      try {
-        time(state, case_named(place, make));
-      } catch (const Error& error) {
-        state.SkipWithError(error.what());
-      }
-    };
-    benchmark::RegisterBenchmark(fmt::format("{}/{}/{}", work, place, variant).c_str(), run)
-        ->Iterations(kTimedBatches * kBatch)
-        ->UseRealTime()
-        ->Unit(benchmark::kMicrosecond);
+    register_timed(fmt::format("{}/{}/{}", work, place, variant), [=](benchmark::State& state) {
+      time(state, case_named(place, make));
+    })->Iterations(kTimedBatches * kBatch);
   };
 
   auto* product = cpu::product;

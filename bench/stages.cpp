@@ -5,6 +5,8 @@
 
 #include <squall/state_space.hpp>
 
+#include "bench/registration.hpp"
+
 namespace squall::bench {
 namespace {
 
@@ -55,16 +57,8 @@ void time_repeated_query(benchmark::State& state, const Model& model, const Quer
 
 void register_repeated_query(const std::string& name, const std::function<Model()>& load, const Query& query,
                              Device device) {
-  const auto run = [=](benchmark::State& state) {
-    try {
-      time_repeated_query(state, load(), query, device);
-    } catch (const Error& error) {
-      state.SkipWithError(error.what());
-    }
-  };
-  benchmark::RegisterBenchmark(fmt::format("repeat/{}/{}", device == Device::Gpu ? "gpu" : "cpu", name).c_str(), run)
-      ->UseRealTime()
-      ->Unit(benchmark::kMicrosecond);
+  register_timed(fmt::format("repeat/{}/{}", device == Device::Gpu ? "gpu" : "cpu", name),
+                 [=](benchmark::State& state) { time_repeated_query(state, load(), query, device); });
 }
 
 void register_stages(Device device) {

@@ -42,11 +42,12 @@ TEST_P(EdgeCases, SureStatesAmongChainsOfEndComponents) {
 TEST_P(EdgeCases, RowsThatAHorizonLeavesBehindDoNotMatter) {
   for (const std::string type : {"dtmc", "ctmc"}) {
     const Model model = parse_model(type +
-                                    " module m x : [0..150]; y : [0..150];"
-                                    "[] true -> 0.4:(x'=min(x+1,150)) + 0.4:(y'=min(y+1,150)) + 0.2:(x'=max(x-1,0));"
-                                    "endmodule rewards true : x+y; endrewards");
+                                        " const u; const L = 15*u; module m x : [0..L]; y : [0..L];"
+                                        "[] true -> 0.4:(x'=min(x+1,L)) + 0.4:(y'=min(y+1,L)) + 0.2:(x'=max(x-1,0));"
+                                        "endmodule rewards true : x+y; endrewards",
+                                    {{"u", std::to_string(model_size(10, 1))}});
     for (const char* formula :
-         {"R=? [ I=120 ]", "R=? [ C<=40 ]", "P=? [ y<60 U<=130 x=30 ]", "P=? [ F[20,90] x=y+5 ]"}) {
+         {"R=? [ I=12*u ]", "R=? [ C<=4*u ]", "P=? [ y<6*u U<=(13*u) x=3*u ]", "P=? [ F[2*u,9*u] x=y+5 ]"}) {
       const Result all = check(model, Query{.formulas = {formula}, .with_values = true}, options()).results.at(0);
       EXPECT_NEAR(check(model, formula, options()).value, all.value, 2e-6 * all.value) << type << ' ' << formula;
     }

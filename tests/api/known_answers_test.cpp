@@ -48,14 +48,14 @@ TEST_P(KnownAnswers, River) {
 }
 
 TEST_P(KnownAnswers, Urn) {
-  constexpr int kDraws = 100;
-  const Constants constants{{"N", std::to_string(kDraws)}};
+  const int draws = model_size(100, 20);
+  const Constants constants{{"N", std::to_string(draws)}};
   const auto results = check_example("urn", options(), constants).results;
   ASSERT_EQ(results.size(), 2U);
-  EXPECT_TRUE(encloses(results[0], ratio(2, kDraws + 2)));
-  EXPECT_TRUE(encloses(results[1], ratio(kDraws, 4 * (kDraws + 1))));
+  EXPECT_TRUE(encloses(results[0], ratio(2, draws + 2)));
+  EXPECT_TRUE(encloses(results[1], ratio(draws, 4 * (draws + 1))));
   EXPECT_EQ(explore(load_model("models/urn.prism", constants), options()).model.states,
-            (kDraws + 1U) * (kDraws + 2U) * (kDraws + 3U) / 6U);
+            (draws + 1U) * (draws + 2U) * (draws + 3U) / 6U);
 }
 
 TEST_P(KnownAnswers, Pumps) {
@@ -99,19 +99,16 @@ TEST_P(KnownAnswers, TinyProbabilityKeepsItsRelativePrecision) {
 TEST_P(KnownAnswers, FairWalkInOneLargeComponent) {
   // x is a martingale, whatever y does, so it reaches the top with probability 7/20.
   const auto model = parse_model(R"(dtmc
+    const W;
     module walk
       x : [0..20] init 7;
-      y : [0..149];
-      [] x>0 & x<20 -> 1/4 : (x'=x+1) + 1/4 : (x'=x-1) + 1/3 : (y'=mod(y+1, 150)) + 1/6 : (y'=mod(7*y+x, 150));
-    endmodule)");
-  auto chosen = options();
-  for (const auto method : {Method::Auto, Method::Jacobi, Method::GaussSeidel}) {
-    for (const auto layout : {Layout::Csr, Layout::Segments16, Layout::Segments32}) {
-      chosen.method = method;
-      chosen.layout = layout;
-      EXPECT_TRUE(encloses(check(model, "P=? [ F x=20 ]", chosen), ratio(7, 20)))
-          << "method " << static_cast<int>(method) << ", layout " << static_cast<int>(layout);
-    }
+      y : [0..W-1];
+      [] x>0 & x<20 -> 1/4 : (x'=x+1) + 1/4 : (x'=x-1) + 1/3 : (y'=mod(y+1, W)) + 1/6 : (y'=mod(7*y+x, W));
+    endmodule)",
+                                 {{"W", std::to_string(model_size(150, 4))}});
+  for (const Options& chosen : with_each_method_and_layout(options())) {
+    EXPECT_TRUE(encloses(check(model, "P=? [ F x=20 ]", chosen), ratio(7, 20)))
+        << "method " << static_cast<int>(chosen.method) << ", layout " << static_cast<int>(chosen.layout);
   }
 }
 

@@ -38,15 +38,11 @@ void expect_with_each_thread_count(const std::string& text, const Answers& answe
   for (const auto& chosen : with_each_thread_count(options)) expect_answers(model, answers, chosen);
 }
 
-void expect_with_each_method_and_layout(const std::string& text, const Answers& answers, Options options) {
+void expect_with_each_method_and_layout(const std::string& text, const Answers& answers, const Options& options) {
   const auto model = parse_model(text);
-  for (const auto method : {Method::Auto, Method::Jacobi, Method::GaussSeidel}) {
-    for (const auto layout : {Layout::Csr, Layout::Segments16, Layout::Segments32}) {
-      options.method = method;
-      options.layout = layout;
-      options.threads = options.threads == 4 ? 1 : 4;
-      expect_answers(model, answers, options);
-    }
+  for (int index = 0; Options chosen : with_each_method_and_layout(options)) {
+    chosen.threads = index++ % 2 == 0 ? 4 : 1;
+    expect_answers(model, answers, chosen);
   }
 }
 
@@ -85,11 +81,11 @@ Rational power(int base, unsigned exponent) { return {pow(boost::multiprecision:
 SQUALL_DEVICE_SUITE(LargeModels);
 
 TEST_P(LargeModels, ComponentsOfASparseRandomGraph) {
-  constexpr int kSize = 20'000;
+  const int size = model_size(20'000, 2000);
   expect_components(
-      kSize,
-      [](Random& random, int state) {
-        const int far = random.between(0, kSize - 1);
+      size,
+      [=](Random& random, int state) {
+        const int far = random.between(0, size - 1);
         return random.one_in(8) ? std::vector{far, state + 1} : std::vector{random.one_in(20) ? state ^ 1 : far};
       },
       options());
@@ -97,7 +93,7 @@ TEST_P(LargeModels, ComponentsOfASparseRandomGraph) {
 
 TEST_P(LargeModels, ComponentsOfADeepGraph) {
   expect_components(
-      10'000,
+      model_size(10'000, 1000),
       [](Random& random, int state) {
         return std::vector{state + random.between(-6, 3), state + random.between(0, 3)};
       },
@@ -107,7 +103,7 @@ TEST_P(LargeModels, ComponentsOfADeepGraph) {
 TEST_P(LargeModels, ComponentsOfLongChainsOfSmallCycles) {
   for (const int direction : {1, -1}) {
     expect_components(
-        9'000,
+        3 * model_size(3000, 300),
         [=](Random& random, int state) {
           const int around = state - state % 3 + (state + 1) % 3;
           return random.one_in(2) ? std::vector{around} : std::vector{around, state + 3 * direction};
@@ -117,12 +113,12 @@ TEST_P(LargeModels, ComponentsOfLongChainsOfSmallCycles) {
 }
 
 TEST_P(LargeModels, ComponentsAroundAStateWithManyPredecessors) {
-  constexpr int kSize = 20'000;
+  const int size = 2 * model_size(10'000, 1000);
   expect_components(
-      kSize,
-      [](Random& random, int state) {
-        if (state == kSize / 2) return std::vector{0, kSize - 1};
-        return random.one_in(3) ? std::vector{state ^ 1} : std::vector{kSize / 2, state + random.between(-1, 4)};
+      size,
+      [=](Random& random, int state) {
+        if (state == size / 2) return std::vector{0, size - 1};
+        return random.one_in(3) ? std::vector{state ^ 1} : std::vector{size / 2, state + random.between(-1, 4)};
       },
       options());
 }
@@ -147,17 +143,20 @@ TEST_P(LargeModels, ValuesAroundAStateWithManyPredecessors) {
 }
 
 TEST_P(LargeModels, ValuesAlongALongChainOfSmallCycles) {
-  expect_with_each_thread_count(R"(dtmc
+  const int length = model_size(10'000, 20);
+  expect_with_each_thread_count(fmt::format(R"(dtmc
+    const L = {};
     module m
-      x : [0..10000];
+      x : [0..L];
       back : bool;
-      [] x<10000 & !back -> 1/3 : (x'=x+1) + 2/3 : (back'=true);
+      [] x<L & !back -> 1/3 : (x'=x+1) + 2/3 : (back'=true);
       [] back -> (back'=false);
     endmodule)",
-                                {{"T=? [ F x=10000 ]", Rational(50'000)}}, options());
+                                            length),
+                                {{"T=? [ F x=L ]", Rational(5 * length)}}, options());
 }
 
-// In the next three, x is a fair walk whatever y does.
+// In the next four, x is a fair walk whatever y does.
 TEST_P(LargeModels, RowsOfHundredsOfEntries) {
   const auto scatter = repeat(300, " + ", [](int y) { return fmt::format("1/600 : (y'={})", y); });
   expect_with_each_method_and_layout(
@@ -171,6 +170,23 @@ TEST_P(LargeModels, RowsOfHundredsOfEntries) {
                   scatter),
       {{"P=? [ F x=3 ]", ratio(1, 3)}, {"T=? [ F x=0 | x=3 ]", Rational(4)}, {"P=? [ F<=3 x=3 ]", ratio(1, 8)}},
       options());
+}
+
+TEST_P(LargeModels, RowsAndChoicesOfThousandsOfEntries) {
+  const auto scatter = repeat(2000, " + ", [](int y) { return fmt::format("1/4000 : (y'={})", y); });
+  const auto module = fmt::format(R"(
+    module m
+      x : [0..3] init 1;
+      y : [0..1999];
+      [] x>0 & x<3 & y=0 -> 1/4 : (x'=x-1) + 1/4 : (x'=x+1) + {0};
+      [] x>0 & x<3 & y=0 -> 1/4 : (x'=x+1) + {0} + 1/4 : (x'=x-1);
+      [] x>0 & x<3 & y>0 -> 1/4 : (x'=x-1) + 1/4 : (x'=x+1) + 1/2 : (y'=0);
+    endmodule)",
+                                  scatter);
+  for (const std::string type : {"dtmc", "mdp"}) {
+    expect_with_each_method_and_layout(
+        type + module, {{"Tmax=? [ F x=0 | x=3 ]", Rational(4)}, {"Pmin=? [ F<=3 x=3 ]", ratio(1, 8)}}, options());
+  }
 }
 
 TEST_P(LargeModels, StatesWithHundredsOfChoices) {
@@ -198,23 +214,28 @@ TEST_P(LargeModels, MoreDistinctProbabilitiesThanCodes) {
 }
 
 TEST_P(LargeModels, LongFairWalk) {
-  expect_with_each_thread_count(
-      "dtmc module m x : [0..20000] init 5000; [] x>0 & x<20000 -> 0.5 : (x'=x-1) + 0.5 : (x'=x+1); endmodule",
-      {{"P=? [ F x=20000 ]", ratio(1, 4)}, {"T=? [ F x=0 | x=20000 ]", Rational(5000 * 15'000)}}, options());
+  const int start = model_size(5000, 100);
+  expect_with_each_thread_count(fmt::format("dtmc const L = 4*{0}; module m x : [0..L] init {0};"
+                                            "[] x>0 & x<L -> 0.5 : (x'=x-1) + 0.5 : (x'=x+1); endmodule",
+                                            start),
+                                {{"P=? [ F x=L ]", ratio(1, 4)}, {"T=? [ F x=0 | x=L ]", Rational(3 * start * start)}},
+                                options());
 }
 
 TEST_P(LargeModels, StiffQueue) {
   // The long-run share of x is in proportion to 1000^-x.
-  const Rational empty = Rational(999) * power(1000, 2000) / (power(1000, 2001) - Rational(1));
+  const unsigned room = model_size(2000, 150);
+  const Rational empty = Rational(999) * power(1000, room) / (power(1000, room + 1) - Rational(1));
   Rational time_to_four;
   for (unsigned level = 1; level <= 4; ++level) time_to_four += (power(1000, level) - Rational(1)) / Rational(999);
-  expect_with_each_thread_count(R"(ctmc
+  expect_with_each_thread_count(fmt::format(R"(ctmc
     module m
-      x : [0..2000];
-      [arrive] x<2000 -> 1 : (x'=x+1);
+      x : [0..{0}];
+      [arrive] x<{0} -> 1 : (x'=x+1);
       [serve] x>0 -> 1000 : (x'=x-1);
     endmodule
     rewards [serve] true : 1; endrewards)",
+                                            room),
                                 {{"S=? [ x=4 ]", empty / power(1000, 4)},
                                  {"R=? [ S ]", Rational(1000) * (Rational(1) - empty)},
                                  {"T=? [ F x=4 ]", time_to_four}},
@@ -223,14 +244,16 @@ TEST_P(LargeModels, StiffQueue) {
 
 TEST_P(LargeModels, WellThatTakesLongerToLeaveThanADoubleCanCount) {
   // Both slopes are alike, so the first step from the middle decides the odds.
-  expect_with_each_thread_count(R"(ctmc
+  expect_with_each_thread_count(fmt::format(R"(ctmc
+    const L = {};
     module m
-      x : [-2000..2000] init 0;
+      x : [-L..L] init 0;
       [] x=0 -> 1 : (x'=1) + 2 : (x'=-1);
-      [] x>0 & x<2000 -> 1 : (x'=x+1) + 10 : (x'=x-1);
-      [] x<0 & x>-2000 -> 1 : (x'=x-1) + 10 : (x'=x+1);
+      [] x>0 & x<L -> 1 : (x'=x+1) + 10 : (x'=x-1);
+      [] x<0 & x>-L -> 1 : (x'=x-1) + 10 : (x'=x+1);
     endmodule)",
-                                {{"P=? [ F x=2000 ]", ratio(1, 3)}, {"S=? [ x<0 ]", ratio(2, 3)}}, options());
+                                            model_size(2000, 400)),
+                                {{"P=? [ F x=L ]", ratio(1, 3)}, {"S=? [ x<0 ]", ratio(2, 3)}}, options());
 }
 
 TEST_P(LargeModels, IndependentMachines) {

@@ -91,11 +91,8 @@ bool has_rare_step(const FlatModel& model) {
 }
 
 void expect_true_bounds(const Result& result, const ExactValues& exact) {
-  for (std::size_t state = 0; const Interval bounds : result.values) {
-    const Exact& value = exact[state++];
-    EXPECT_TRUE(value.is_infinite || Rational(bounds.lower) <= value.finite) << result.property;
-    EXPECT_TRUE(std::isinf(bounds.upper) || !(Exact{Rational(bounds.upper)} < value)) << result.property;
-  }
+  for (std::size_t state = 0; const Interval bounds : result.values)
+    EXPECT_TRUE(hold(bounds, exact[state++])) << result.property;
 }
 
 /// The bounds must hold the optimum, and on an MDP also the value of the chain that the strategy induces. Rare steps

@@ -74,7 +74,7 @@ void expect_answers(const RandomProblem& problem, const Options& options, int* g
     if (given_up != nullptr && model.description.type == ModelType::Mdp && result.error &&
         result.error->failure() == Failure::GaveUp) {
       ++*given_up;
-      EXPECT_TRUE(std::isnan(result.lower) || (Rational(result.lower) <= exact && exact <= Rational(result.upper)));
+      EXPECT_TRUE(std::isnan(result.lower) || hold({result.lower, result.upper}, Exact{exact}));
     } else {
       EXPECT_TRUE(encloses(result, exact, options.precision));
     }

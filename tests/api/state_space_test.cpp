@@ -239,7 +239,7 @@ TEST_P(Built, ThreadsMayShareASpaceOrBuildTheirOwn) {
   for (int goal = 37; goal <= 40; ++goal) {
     threads.push_back(std::async(std::launch::async, [&, goal] {
       const std::string formula = fmt::format("P=? [ F s={} ]", goal);
-      for (int round = 0; round < 5; ++round) {
+      for (int round = 0; round < case_count(5); ++round) {
         EXPECT_TRUE(encloses(shared.check(formula), ratio(1, goal)));
         EXPECT_TRUE(encloses(check(model, formula, options()), ratio(1, goal)));
       }
@@ -248,14 +248,15 @@ TEST_P(Built, ThreadsMayShareASpaceOrBuildTheirOwn) {
 }
 
 TEST_P(Built, CancellingLeavesTrueBoundsAndAUsableSpace) {
-  const StateSpace space(walk(20'000), options());
+  const int length = model_size(20'000, 2000);
+  const StateSpace space(walk(length), options());
   // Plain Jacobi sweeps are far from done when the first progress is reported.
   const Options cancelling{.method = Method::Jacobi, .progress = [](const Progress& now) { return !now.gap; }};
-  const Result cut = space.check(Query{.formulas = {"P=? [ F s=20000 ]"}}, cancelling).results[0];
+  const Result cut = space.check(Query{.formulas = {fmt::format("P=? [ F s={} ]", length)}}, cancelling).results[0];
   ASSERT_TRUE(cut.error);
-  EXPECT_THAT(cut.error->what(), HasSubstr("20001 states"));
-  EXPECT_LE(cut.lower, 1 / 20'000.0);
-  EXPECT_GE(cut.upper, 1 / 20'000.0);
+  EXPECT_THAT(cut.error->what(), HasSubstr(fmt::format("{} states", length + 1)));
+  EXPECT_LE(cut.lower, 1.0 / length);
+  EXPECT_GE(cut.upper, 1.0 / length);
   EXPECT_THAT([&] { space.check("P=? [ F s=9 ]", {.deadline = std::chrono::steady_clock::now()}); },
               ThrowsMessage<GaveUp>(HasSubstr("out of time")));
   EXPECT_TRUE(encloses(space.check("P=? [ F s=10 ]"), ratio(1, 10)));

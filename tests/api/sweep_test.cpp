@@ -85,7 +85,7 @@ SweepReport expect_as_alone(const std::string& text, Constants ranges, const std
 SQUALL_DEVICE_SUITE(Sweeps);
 
 TEST_P(Sweeps, ProbabilitiesAndRewardsShareOneExploration) {
-  const Constants ranges{{"p", "0.1:0.1:0.9"}, {"price", "1:2"}};
+  const Constants ranges{{"p", fmt::format("0.1:0.1:0.{}", model_size(9, 2))}, {"price", "1:2"}};
   for (const char* type : {"dtmc", "ctmc"}) {
     const auto report = expect_as_alone(
         walk(type), ranges,
@@ -105,7 +105,8 @@ TEST_P(Sweeps, InstancesAreSolvedSideBySide) {
 }
 
 TEST_P(Sweeps, StiffInstancesGoAlone) {
-  expect_as_alone(walk("dtmc"), {{"p", "0.499:0.0005:0.501"}, {"N", "3000"}}, {"T=? [ F s=0 | s=N ]"}, options());
+  expect_as_alone(walk("dtmc"), {{"p", "0.499:0.0005:0.501"}, {"N", std::to_string(model_size(3000, 100))}},
+                  {"T=? [ F s=0 | s=N ]"}, options());
 }
 
 TEST_P(Sweeps, OtherGraphsAreNoticed) {
@@ -119,7 +120,7 @@ TEST_P(Sweeps, OtherGraphsAreNoticed) {
 }
 
 TEST_P(Sweeps, BoundsOnStepsAndTimeAreOnePass) {
-  const Constants ranges{{"k", "0:12"}, {"p", "0.3:0.3:0.6"}};
+  const Constants ranges{{"k", fmt::format("0:{}", model_size(12, 3))}, {"p", "0.3:0.3:0.6"}};
   expect_as_alone(walk("dtmc"), ranges,
                   {"P=? [ F<=k s=5 ]", "P=? [ G<k+1 s>0 ]", "R=? [ C<=k ]", "R=? [ I=k ]", "P=? [ F[k,k] s=3 ]",
                    "P=? [ s>1 U>=k s=4 ]", "P=? [ F[2,k+2] s=3 ]", "P=? [ F<=k s=2 ]"},

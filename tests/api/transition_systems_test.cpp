@@ -113,12 +113,12 @@ TEST_P(Systems, TheFormulaTellsInequivalentSystemsApart) {
 
 // Two rings of 100,000 states, in step. Only where a ring closes does it show, so refinement takes 100,000 rounds.
 TEST_P(Systems, LargeDeepComponents) {
-  constexpr int kStates = 100'000;
-  Lts ring{kStates, {}};
-  for (int state = 0; state < kStates; ++state)
-    ring.transitions.emplace(state, state == 0 ? "a" : "c", (state + 1) % kStates);
+  const int states = model_size(100'000, 1000);
+  Lts ring{states, {}};
+  for (int state = 0; state < states; ++state)
+    ring.transitions.emplace(state, state == 0 ? "a" : "c", (state + 1) % states);
   const Model model = load(Network{{ring, ring}, {{"a", {0, 1}}, {"c", {0, 1}}}});
-  EXPECT_EQ(reduce(model, {Equivalence::Strong}, options()).quotient.states, kStates);
+  EXPECT_EQ(reduce(model, {Equivalence::Strong}, options()).quotient.states, states);
   EXPECT_EQ(reduce(model, {Equivalence::Branching}, options()).quotient.states, 1);
 }
 

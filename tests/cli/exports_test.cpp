@@ -103,7 +103,7 @@ TEST_P(Exports, PrintFilterListsStates) {
 }
 
 TEST(FailedExport, KeepsTheOldFile) {
-#ifdef SQUALL_SANITIZED
+#ifdef SQUALL_THREAD_SANITIZED
   GTEST_SKIP() << "the thread sanitizer maps a large file of its own";
 #endif
   const ScratchFile file("values.csv", "old");

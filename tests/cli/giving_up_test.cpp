@@ -43,7 +43,9 @@ TEST_P(GivingUp, PastTheLimitOnStates) {
 
 TEST_P(GivingUp, CancellingKeepsEarlierAnswersAndTheBoundsSoFar) {
   const Model model = parse_model(
-      "ctmc module m x : [0..9999]; [] true -> 1000 : (x'=mod(x+1, 10000)); endmodule rewards x=0 : 1; endrewards");
+      "ctmc const L; module m x : [0..L-1]; [] true -> 1000 : (x'=mod(x+1, L)); endmodule rewards x=0 : L/1e4; "
+      "endrewards",
+      {{"L", std::to_string(model_size(10'000, 2000))}});
   Options cancelling = options();
   cancelling.progress = [](const Progress& now) { return !now.gap; };
   const auto results =
@@ -81,7 +83,7 @@ TEST(Interruption, FullMemoryReportsTheStatesFound) {
 }
 
 TEST(Interruption, ALimitOnFileSizeLeavesNoDraft) {
-#ifdef SQUALL_SANITIZED
+#ifdef SQUALL_THREAD_SANITIZED
   GTEST_SKIP() << "the thread sanitizer maps a large file of its own";
 #endif
   const ScratchFile file("model.drn", "old");

@@ -39,4 +39,9 @@ testing::AssertionResult encloses(Interval bounds, const Exact& exact, double pr
   return encloses(result, exact, precision);
 }
 
+bool hold(Interval bounds, const Exact& exact) {
+  return (exact.is_infinite || Rational(bounds.lower) <= exact.finite) &&
+         (std::isinf(bounds.upper) || !(Exact{Rational(bounds.upper)} < exact));
+}
+
 }  // namespace squall::test

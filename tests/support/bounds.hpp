@@ -15,4 +15,7 @@ testing::AssertionResult encloses(const Result& result, const Exact& exact, doub
 /// The same for one state's bounds.
 testing::AssertionResult encloses(Interval bounds, const Exact& exact, double precision = Options{}.precision);
 
+/// Whether bounds hold `exact`, however far apart they are.
+bool hold(Interval bounds, const Exact& exact);
+
 }  // namespace squall::test

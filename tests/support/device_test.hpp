@@ -2,8 +2,12 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <squall/squall.hpp>
 #include <string>
+#include <vector>
+
+#include "tests/support/random.hpp"
 
 namespace squall::test {
 
@@ -23,6 +27,19 @@ class DeviceTest : public testing::TestWithParam<Device> {
   /// As the command spells it.
   [[nodiscard]] static std::string device_name() { return GetParam() == Device::Gpu ? "gpu" : "cpu"; }
 };
+
+/// Each method with each layout. If there are to be fewer cases, each still comes once.
+inline std::vector<Options> with_each_method_and_layout(Options options) {
+  constexpr std::array kMethods{Method::Auto, Method::Jacobi, Method::GaussSeidel};
+  constexpr std::array kLayouts{Layout::Segments32, Layout::Csr, Layout::Segments16};
+  std::vector<Options> all;
+  for (int i = 0; i < model_size(9, 3); ++i) {
+    options.method = kMethods.at(i % 3);
+    options.layout = kLayouts.at((i + i / 3) % 3);
+    all.push_back(options);
+  }
+  return all;
+}
 
 }  // namespace squall::test
 

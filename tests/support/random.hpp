@@ -28,4 +28,7 @@ inline int case_count(int usual) {
   return factor == nullptr ? usual : std::max(1, static_cast<int>(usual * std::stod(factor)));
 }
 
+/// The size of a test's large model: `usual`, or less if there are to be fewer cases, as under a slow checking tool.
+inline int model_size(int usual, int least) { return std::clamp(case_count(usual), least, usual); }
+
 }  // namespace squall::test
