@@ -21,9 +21,10 @@ class Extrapolation {
 
   /// Records an iterate. Once it has enough, it replaces `x` by its guess, starts again from that, and returns true.
   bool record(Executor& exec, Span<Bounds> x);
-  /// How many sweeps to leave between iterates. It grows, so that if extrapolating does no good the sweeps still
-  /// converge between two guesses. Short periods divide it, which makes the modes of a periodic chain coincide.
-  static Index spacing_after(Index sweeps) { return 12 * (1 + sweeps / 288); }
+  /// How many sweeps to leave between iterates. It starts small, which is enough where few modes are slow. It grows, so
+  /// that if extrapolating does no good the sweeps still converge between two guesses. Short periods come to divide it,
+  /// which makes the modes of a periodic chain coincide.
+  static Index spacing_after(Index sweeps) { return sweeps < 40 ? 2 : sweeps < 130 ? 6 : 12 * (1 + sweeps / 288); }
   void reset() { recorded_ = 0; }
 
  private:

@@ -169,6 +169,11 @@ void salvage(Executor& exec, const LayerSweeps& sweeps, SweepState state, double
   exec.run(sweeps, state);
 }
 
+/// A method asked for by name is helped only as a last resort. The best choices need some sweeps to settle.
+Index first_pause(Method method, const Choices& rows) {
+  return method != Method::Auto ? 1 << 16 : rows.deterministic() ? 12 : 32;
+}
+
 /// Empty if the copies cannot be solved together.
 Buffer<Bounds> iterate(Executor& exec, const System& system, const Segments& segments, const FixedPoint& problem,
                        const SolveSettings& settings) {
@@ -196,7 +201,7 @@ Buffer<Bounds> iterate(Executor& exec, const System& system, const Segments& seg
                            segments.error,
                            settings.precision,
                            settings.tiny(),
-                           automatic ? 40U : 1U << 16};  // A method asked for by name is helped only as a last resort.
+                           first_pause(settings.method, system.rows)};
   SlowLayer slow(exec, system, sweeps, problem.largest_component, automatic);
   for (Bounds* vector : sweeps.vectors) {
     if (!problem.start.empty()) exec.copy(vector, problem.start.data, rows * sizeof(Bounds));

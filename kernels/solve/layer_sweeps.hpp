@@ -178,7 +178,8 @@ struct LayerSweeps {
       ++state.first_band;
     state.band = state.first_band;
     state.sweeps = 0;
-    state.pause_at = first_pause;
+    // A visit to the host costs a GPU several sweeps of a small layer.
+    state.pause_at = kOnGpu && state.rows.size() < saturation ? greater<Index>(first_pause, 40) : first_pause;
     state.check_at = 32;
     state.allowance = greater(precision - state.spent, precision / 16) / state.cyclic_layers_left--;
     state.margin = greater(least_margin(error), state.allowance / 512);

@@ -13,8 +13,8 @@
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
-constexpr double kDamping = 0.9;
 constexpr Index kEarlySweeps = 160;
+constexpr Index kEarlySpacing = 4;
 constexpr Index kMostSweeps = 1 << 24;
 constexpr Index kSweepsBeforePolicies = 1024;
 constexpr double kSweptPerEliminated = 32;
@@ -43,10 +43,11 @@ struct DriftSweeps {
   SQUALL_DEVICE void round(State& state, Share share) const {
     const Bounds* const x = state.left % 2 == 0 ? vectors[0] : vectors[1];
     Bounds* const next = state.left % 2 == 0 ? vectors[1] : vectors[0];
+    const double damping = gauss_seidel ? 0.97 : 0.9;  // Sweeping in place breaks most periods by itself.
     bellman_sweep(
         matrix, Newest{x, gauss_seidel ? next - x : 0, state.swept}, maximise, part(state), share,
         [&](Id row, Pair value) {
-          store(next[row], kDamping * (value + Pair{-charge[row], duration[row]}) + (1 - kDamping) * load(x[row]));
+          store(next[row], damping * (value + Pair{-charge[row], duration[row]}) + (1 - damping) * load(x[row]));
         });
   }
   SQUALL_DEVICE void advance(State& state) const {
@@ -67,6 +68,30 @@ void recentre(Executor& exec, const Components& components, Span<Bounds> x, Span
     charge[row] += correction * components.duration[row];
   });
 }
+
+/// Tries policy iteration each time that the sweeps have doubled, with a share of the work that they have cost.
+struct PolicyAttempts {
+  Executor& exec;
+  const System& system;
+  const Components& components;
+  double error;
+  bool maximise;
+  const SolveSettings& settings;
+  Index due = kSweepsBeforePolicies;
+  Buffer<Bounds> guess{};  ///< Starts as h, and carries on from one attempt to the next.
+
+  std::optional<Gains> attempt(Span<const Bounds> h, Index sweeps) {
+    if (sweeps < due) return std::nullopt;
+    due = 2 * sweeps;
+    if (guess.empty()) {
+      guess = Buffer<Bounds>(exec, h.size);
+      exec.copy(guess.view().data, h.data, h.size * sizeof(Bounds));
+    }
+    const double sweep_cost = greater(static_cast<double>(system.rows.targets.size() + h.size), kRoundCost / 4);
+    const double budget = 512 * kRoundCost + static_cast<double>(sweeps) * sweep_cost / kSweptPerEliminated;
+    return gains_by_policies(exec, system, components, guess.view(), error, maximise, settings, budget);
+  }
+};
 
 Buffer<Id> layer_of_rows(Executor& exec, const System& system) {
   return tabulate<Id>(exec, system.rows.states, [first = system.first_row.view()] SQUALL_DEVICE(Index row) {
@@ -104,14 +129,13 @@ Gains long_run_gains(Executor& exec, const System& system, Span<const double> du
   Buffer<double> widths = tabulate<double>(exec, gain.size, [] SQUALL_DEVICE(Index) { return kInfinity; });
   // A chain has another method to fall back on, so it needs less patience.
   Index judge_at = chain ? greater<Index>(256, static_cast<Index>(8 * std::sqrt(rows))) : 1 << 19;
-  Buffer<Bounds> of_policies;
-  Index policies_at = kSweepsBeforePolicies;
+  PolicyAttempts policies{exec, system, components, segments.error, maximise, settings};
   Extrapolation extrapolation({.upper_share = 0, .tiny = 1e30, .floor = -kInfinity});
   try {
     for (Index done = 0;;) {
       // Even, so that the values end in the first vector. Damped sweeps have no period, so the first guesses can come
       // sooner.
-      const Index spacing = Extrapolation::spacing_after(done) / (done < kEarlySweeps ? 2 : 1);
+      const Index spacing = done < kEarlySweeps ? kEarlySpacing : Extrapolation::spacing_after(done);
       const auto sweep = [&](bool correct) {
         exec.run(sweeps, {spacing});
         recentre(exec, components, h, charge.view(), correct);
@@ -132,15 +156,8 @@ Gains long_run_gains(Executor& exec, const System& system, Span<const double> du
         return shrinking ? 2 : 1;
       });
       gains.stalled = open != 0;
-      if (!chain && gains.stalled && done >= policies_at) {
-        policies_at = 2 * done;
-        if (of_policies.empty())
-          of_policies = tabulate<Bounds>(exec, rows, [=] SQUALL_DEVICE(Index i) { return h[i]; });
-        const double sweep_cost = greater(static_cast<double>(system.rows.targets.size() + rows), kRoundCost / 4);
-        const double budget = 512 * kRoundCost + static_cast<double>(done) * sweep_cost / kSweptPerEliminated;
-        if (auto found = gains_by_policies(exec, system, components, of_policies.view(), segments.error, maximise,
-                                           settings, budget))
-          return std::move(*found);
+      if (!chain && gains.stalled) {
+        if (auto found = policies.attempt(h, done)) return std::move(*found);
       }
       if (open < 2 || done > kMostSweeps) return gains;
       if (judge) judge_at = 2 * done;

@@ -60,26 +60,33 @@ struct Rest {
   Bounds factor;
 };
 
-/// Over the rows that have a term at this step. A null vector is all ones.
-double largest_quotient(Executor& exec, const WeightedSteps& steps, Index step, const double* above,
-                        const double* below) {
+struct Term {
+  const double* values;
+  SQUALL_DEVICE double operator()(Index row) const { return values[row]; }
+};
+
+struct Ones {
+  SQUALL_DEVICE double operator()(Index /*row*/) const { return 1; }
+};
+
+/// Over the rows that have a term at this step.
+template <class Above, class Below>
+double largest_quotient(Executor& exec, const WeightedSteps& steps, Index step, Above above, Below below) {
   return maximum(exec, steps.matrix.rows, [=] SQUALL_DEVICE(Index row) {
     if (row < steps.rows_of(step).first) return 0.0;
-    const double top = above == nullptr ? 1 : above[row];
-    const double bottom = below == nullptr ? 1 : below[row];
-    return greater(top, bottom) > kNegligible ? top / bottom : 0;
+    return greater(above(row), below(row)) > kNegligible ? above(row) / below(row) : 0;
   });
 }
 
 Rest bound_rest(Executor& exec, const WeightedSteps& steps, Index step, const PoissonWeights& weights, bool leaks,
                 double error) {
-  const double* const now = steps.term(step);
-  const double* const before = steps.term(step - 1);
-  const auto largest_ratio = [&](const double* above, const double* below) {
+  const Term now{steps.term(step)};
+  const Term before{steps.term(step - 1)};
+  const auto largest_ratio = [&](Term above, Term below) {
     return (1 + error + 2 * kRounding) * largest_quotient(exec, steps, step, above, below);
   };
-  const double most = largest_quotient(exec, steps, step, now, nullptr);
-  const double least = leaks ? 0 : 1 / largest_quotient(exec, steps, step, nullptr, now);
+  const double most = largest_quotient(exec, steps, step, now, Ones{});
+  const double least = leaks ? 0 : 1 / largest_quotient(exec, steps, step, Ones{}, now);
   const double weight = weights.remainder(step, 1);
   Rest rest{{least * weight, most * weight}, {0, kInfinity}};
   if (most > kNegligible) {
