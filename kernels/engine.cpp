@@ -109,7 +109,7 @@ class BackendEngine final : public Engine {
   const Graph& graph() {
     if (!graph_) {
       enter_stage("transpose");
-      graph_ = std::make_unique<Graph>(make_graph(exec_, space_.choices, space_.search_order.view()));
+      graph_ = std::make_unique<Graph>(exec_, space_.choices, space_.search_order.view());
     }
     return *graph_;
   }

@@ -8,6 +8,7 @@
 #include "kernels/graph/attractor.hpp"
 #include "kernels/graph/sets.hpp"
 #include "kernels/matrix/bellman.hpp"
+#include "kernels/matrix/compact.hpp"
 #include "kernels/solve/enclosure.hpp"
 #include "kernels/solve/uniformisation.hpp"
 
@@ -176,6 +177,7 @@ void go_back_steps(const Analysis& analysis, const Stretch& stretch, Answer& ans
   }
   enter_stage(exec, "restructure");
   const Surroundings near = within_steps(analysis, stretch.moving, length);
+  analysis.graph.shed_predecessors();
   const System system = make_system(exec, analysis.graph.model, recipe_of(analysis, stretch, near));
   const Segments segments = make_segments(exec, system, question.settings.layout);
   enter_stage(exec, "solve");
@@ -243,6 +245,7 @@ void go_back_time(const Analysis& analysis, const Stretch& stretch, Answer& answ
   if (sum(exec, model.states, [=] SQUALL_DEVICE(Index s) { return moves[s] & wanted[s]; }) == 0) return;
 
   enter_stage(exec, "restructure");
+  analysis.graph.shed_predecessors();
   Recipe recipe = recipe_of(analysis, stretch, near);
   recipe.loops = Loops::Uniformise;
   recipe.uniform_rate = uniform_rate(analysis, stretch, moving);
@@ -250,7 +253,7 @@ void go_back_time(const Analysis& analysis, const Stretch& stretch, Answer& answ
   system.rows.error *= 1 / (kRateHeadroom - 1) / 2 + 1;  // The loop is a difference, of a rate and one sum of weights.
   const auto row = system.row_of_state.view();
   const Index rows = system.rows.states;
-  const Buffer<double> gained = std::exchange(system.constant, Buffer<double>::zeros(exec, rows));
+  const Buffer<double> gained = expanded(exec, std::exchange(system.constant, Buffer<double>::zeros(exec, rows)));
   const Segments segments = make_segments(exec, system, question.settings.layout);
   enter_stage(exec, "solve");
   const Estimate end = estimate_rows(analysis, system, answer);

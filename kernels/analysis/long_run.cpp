@@ -65,6 +65,7 @@ void iterate_gains(const Analysis& analysis, const Rewards& rewards, const EndCo
   });
   if (count(exec, open) == 0) return;
   enter_stage(exec, "restructure");
+  analysis.graph.shed_predecessors();
   const bool chain = analysis.deterministic();
   const System system = make_system(exec, model,
                                     {.unknown = open.view(),

@@ -23,11 +23,11 @@ Choices keep_choices(Executor& exec, const Choices& whole, Span<const Flag> mask
       tabulate<Id>(exec, kept.size == model.states ? 0 : first.size, [=] SQUALL_DEVICE(Index s) { return first[s]; });
   part.first_entry =
       offsets_of(exec, kept.size, [=] SQUALL_DEVICE(Index i) { return model.entries_of(kept[i]).size(); });
-  part.targets = Buffer<Id>(exec, total_of(part.first_entry));
+  part.targets = Buffer<Id>(exec, part.first_entry.total());
   part.weights = Buffer<double>(exec, part.targets.size());
   for_each(exec, kept.size,
            [=, start = part.first_entry.view(), targets = part.targets.view(),
-            weights = part.weights.view()] SQUALL_DEVICE(Index i) {
+            weights = part.weights.plain().view()] SQUALL_DEVICE(Index i) {
              Index to = start[i];
              for (const Index entry : model.entries_of(kept[i])) {
                targets[to] = model.targets[entry];
@@ -62,7 +62,7 @@ Answer answer_masked(Executor& exec, const StateSpace& space, const Question& qu
     rewards.error = question.rewards->error;
     own.rewards = &rewards;
   }
-  Answer answer = answer_question({exec, make_graph(exec, part, space.search_order.view()), space.rates, own});
+  Answer answer = answer_question({exec, Graph(exec, part, space.search_order.view()), space.rates, own});
   for (Buffer<Id>& choices : answer.strategy.by_step) renumber(exec, space.choices, part, kept, choices);
   renumber(exec, space.choices, part, kept, answer.strategy.afterwards);
   return answer;

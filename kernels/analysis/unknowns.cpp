@@ -152,6 +152,7 @@ void solve_unknowns(const Analysis& analysis, const Set& unknown, Recipe recipe,
     recipe.depth = distances.view();
 
   enter_stage(exec, "restructure");
+  analysis.graph.shed_predecessors();
   Set blocked;
   if (ends != nullptr && ends->count != 0) {
     blocked = Set(exec, analysis.graph.model.choices());

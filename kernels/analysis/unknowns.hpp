@@ -41,7 +41,7 @@ void solve_unknowns(const Analysis& analysis, const Set& unknown, Recipe recipe,
 
 /// The best choice of a row for the values `value_of(row)`.
 template <class Values>
-SQUALL_DEVICE Id best_choice(const ChoicesView& rows, Span<const double> constant, Index row, bool maximise,
+SQUALL_DEVICE Id best_choice(const ChoicesView& rows, RealsView constant, Index row, bool maximise,
                              const Values& value_of) {
   Id best = rows.choice_start(row);
   double best_value = maximise ? -kInfinity : kInfinity;

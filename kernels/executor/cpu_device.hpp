@@ -11,8 +11,13 @@ namespace squall::kernels::cpu {
 
 inline constexpr bool kOnGpu = false;
 
-/// The items of a round that one thread takes at a time.
+/// The items of a round that one thread takes at a time. A loop over them must not `break` or `return`.
 using Share = Range<Index>;
+
+/// The threads of a warp that are together where this is made. Each vote brings them together again.
+struct Peers {
+  [[nodiscard]] static bool any(bool own) { return own; }
+};
 
 template <class T>
 T atomic_load(T& cell) {

@@ -120,6 +120,22 @@ void Executor::for_parts(Index count, Index parts, const Kernel& kernel) {
       1);
 }
 
+void Executor::list_flagged(Span<const Flag> flags, Span<Id> out) {
+  const Index parts = parts_for(flags.size);
+  std::vector<Index> starts(parts + 1);
+  for_parts(flags.size, parts, [&](Index part, Share range) {
+    if (part + 1 < parts) starts[part] = std::accumulate(flags.data + range.first, flags.data + range.last, Index{0});
+  });
+  std::exclusive_scan(starts.begin(), starts.end(), starts.begin(), Index{0});
+  starts[parts] = out.size;
+  for_parts(flags.size, parts, [&](Index part, Share range) {
+    const Id* const end = out.data + starts[part + 1];
+    Index i = range.first;
+    // Each position is written and only then kept or not, as a branch on the flag would be mispredicted.
+    for (Id* to = out.data + starts[part]; to != end; to += flags[i++]) *to = static_cast<Id>(i);
+  });
+}
+
 void Executor::exclusive_scan(Span<Index> values) {
   const Index parts = parts_for(values.size);
   std::vector<Index> sums(parts);

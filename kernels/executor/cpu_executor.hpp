@@ -44,7 +44,8 @@ class Executor final : public Memory {
   /// Runs the rounds of a `Loop` until it has no more work, without returning to the host between them. A Loop has:
   ///   `State`                 what changes from round to round;
   ///   `width(state)`          the number of items in the next round, or 0 to stop;
-  ///   `round(state, share)`   called as by for_shares; it changes `state` only atomically;
+  ///   `round(state, share)`   called as by for_shares; it changes `state` only atomically, and never with
+  ///                           atomic_store;
   ///   `advance(state)`        called by one thread after each round;
   ///   `kGrain`                as for for_shares;
   ///   `report(state, monitor)` if it has progress to show; called on the host before each poll.
@@ -72,6 +73,8 @@ class Executor final : public Memory {
     }
   }
 
+  /// Writes the positions of the flags that are 1, in order. `out` has just the room.
+  void list_flagged(Span<const Flag> flags, Span<Id> out);
   /// Replaces each element by the sum of those before it.
   void exclusive_scan(Span<Index> values);
   /// A stable sort by the lowest `bits` bits of the keys.

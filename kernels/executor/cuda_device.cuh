@@ -11,7 +11,8 @@ inline constexpr bool kOnGpu = true;
 inline constexpr Id kWarp = 32;
 inline constexpr Id kWholeWarp = 0xFFFFFFFF;
 
-/// Neighbouring threads take neighbouring items, and a warp starts at a multiple of 32.
+/// Neighbouring threads take neighbouring items, and a warp starts at a multiple of 32. Its threads begin each item
+/// together, as they may otherwise drift apart for good. So none may leave the loop early.
 struct Share {
   Index first;
   Index last;
@@ -20,9 +21,13 @@ struct Share {
   struct Iterator {
     Index at;
     Id stride;
+    Id lanes = kWholeWarp;
     __device__ Index operator*() const { return at; }
     __device__ void operator++() { at += stride; }
-    __device__ bool operator!=(Iterator end) const { return at < end.at; }
+    __device__ bool operator!=(Iterator end) {
+      lanes = __ballot_sync(lanes, at < end.at);
+      return at < end.at;
+    }
   };
   [[nodiscard]] __device__ Iterator begin() const { return {first, stride}; }
   [[nodiscard]] __device__ Iterator end() const { return {last, stride}; }
@@ -30,24 +35,21 @@ struct Share {
 
 __device__ inline Id lane() { return threadIdx.x % kWarp; }
 
+struct Peers {
+  Id lanes = __activemask();
+  [[nodiscard]] __device__ bool any(bool own) const { return __any_sync(lanes, own) != 0; }
+};
+
 // Volatile accesses pass the multiprocessor's own cache, so a load whose address comes from a published value sees
-// what was written before that value. A loop's state lies in shared memory during narrow rounds, where racecheck takes
-// only true atomics for such.
+// what was written before that value.
 template <class T>
 __device__ T atomic_load(T& cell) {
-  if constexpr (sizeof(T) >= sizeof(Id)) {
-    if (__isShared(&cell)) return atomicCAS(&cell, T{0}, T{0});
-  }
   return *static_cast<volatile T*>(&cell);
 }
 
 template <class T>
 __device__ void atomic_store(T& cell, T value) {
-  if (__isShared(&cell)) {
-    atomicExch(&cell, value);
-  } else {
-    *static_cast<volatile T*>(&cell) = value;
-  }
+  *static_cast<volatile T*>(&cell) = value;
 }
 
 template <class T>
@@ -71,14 +73,17 @@ __device__ T compare_and_swap(T& cell, T expected, T desired) {
   return atomicCAS(&cell, expected, desired);
 }
 
+// Looking first spares most atomics on global memory. In shared memory they are cheap, and a look would be a race.
 template <class T>
 __device__ T atomic_max(T& cell, T value) {
+  if (__isShared(&cell)) return atomicMax(&cell, value);
   const T seen = atomic_load(cell);
   return seen < value ? atomicMax(&cell, value) : seen;
 }
 
 template <class T>
 __device__ T atomic_min(T& cell, T value) {
+  if (__isShared(&cell)) return atomicMin(&cell, value);
   const T seen = atomic_load(cell);
   return value < seen ? atomicMin(&cell, value) : seen;
 }
@@ -128,7 +133,7 @@ __device__ void merge_sum(T& total, T own) {
 
 template <class T>
 __device__ void merge_any(T& flag, bool own) {
-  if (__any_sync(kWholeWarp, own) && lane() == 0 && atomic_load(flag) == 0) atomic_store(flag, T{1});
+  if (__any_sync(kWholeWarp, own) && lane() == 0) atomic_max(flag, T{1});
 }
 
 __device__ inline Word bits_of(double value) { return static_cast<Word>(__double_as_longlong(value)); }

@@ -1,5 +1,8 @@
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/discard_iterator.h>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_select.cuh>
 #include <squall/error.hpp>
 #include <string>
 
@@ -112,6 +115,13 @@ void Executor::download(void* to_host, const void* from, std::size_t bytes) {
 }
 
 void Executor::wait() { check(cudaStreamSynchronize(stream_)); }
+
+void Executor::list_flagged(Span<const Flag> flags, Span<Id> out) {
+  with_scratch(*this, [&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceSelect::Flagged(scratch, bytes, thrust::counting_iterator<Id>(0), flags.data, out.data,
+                                      thrust::discard_iterator<>(), flags.size, stream_);
+  });
+}
 
 void Executor::exclusive_scan(Span<Index> values) {
   with_scratch(*this, [&](void* scratch, std::size_t& bytes) {

@@ -13,8 +13,16 @@ void check(cudaError_t status);
 
 inline constexpr Id kBlock = 256;
 
+/// A kernel with `kFewRegisters` mostly waits for memory, and gains from as many threads as fit.
 template <class Kernel>
-__global__ void __launch_bounds__(kBlock) run_shares(const __grid_constant__ Kernel kernel, Index count) {
+inline constexpr int kLeastBlocksResident = requires {
+  Kernel::kFewRegisters;
+}
+? 5 : 0;
+
+template <class Kernel>
+__global__ void __launch_bounds__(kBlock, kLeastBlocksResident<Kernel>)
+    run_shares(const __grid_constant__ Kernel kernel, Index count) {
   kernel(Share{blockIdx.x * blockDim.x + threadIdx.x, count, gridDim.x * blockDim.x});
 }
 
@@ -58,27 +66,36 @@ class Executor final : public Memory {
     check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&resident, run_rounds<Loop>, kLoopBlock, 0));
     Buffer<Control> control(*this, 1);
     Control* address = control.view().data;
-    void* arguments[] = {&loop, &address};
+    const Index most_blocks = resident * processors_;
     while (true) {
+      const auto blocks = static_cast<Id>(lesser(loop_blocks_, most_blocks));
+      Index widest = blocks == most_blocks ? ~Index{0} : blocks * kLoopBlock;
+      void* arguments[] = {&loop, &address, &widest};
       control.write(0, Control{state, 0, 0, 0});
-      check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(run_rounds<Loop>), resident * processors_, kLoopBlock,
-                                        arguments, 0, stream_));
+      check(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(run_rounds<Loop>), blocks, kLoopBlock, arguments, 0,
+                                        stream_));
       const Control reached = control.read(0);
       state = reached.state;
-      if (reached.finished != 0) return;
+      if (reached.next_width == 0) return;
+      if (reached.next_width > widest) loop_blocks_ = kLoopGrowth * divide_up(reached.next_width, kLoopBlock);
       monitor_.watch(loop, state);
       monitor_.poll();
     }
   }
 
+  void list_flagged(Span<const Flag> flags, Span<Id> out);
   void exclusive_scan(Span<Index> values);
   void sort_pairs(Buffer<Word>& keys, Buffer<Id>& values, int bits);
 
  private:
   static constexpr Index kBlocksPerProcessor = 32;
+  static constexpr Index kLoopGrowth = 2;
 
   Monitor& monitor_;
   int processors_ = 0;
+  /// The grid of a loop grows with the widest round so far. A small job has cheap barriers, and leaves the card to
+  /// others.
+  Index loop_blocks_ = 1;
   cudaStream_t stream_ = nullptr;
   cudaMemPool_t pool_ = nullptr;
 };

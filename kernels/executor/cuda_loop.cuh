@@ -11,10 +11,18 @@ inline constexpr Index kNarrowRound = kLoopBlock;
 /// About 0.15 s; then the kernel returns, so that the host can report progress and cancel.
 inline constexpr long long kCyclesPerLaunch = 250'000'000;
 
+/// On each multiprocessor. A loop with `kManyRegisters` gains more from twice the registers than from twice the
+/// threads.
+template <class Loop>
+inline constexpr int kBlocksResident = requires {
+  Loop::kManyRegisters;
+}
+? 1 : 2;
+
 template <class State>
 struct LoopControl {
   State state;
-  Id finished;
+  Index next_width;  ///< Of the round before which the kernel returned.
   alignas(128) Id arrived;
   /// The number of barriers passed in the top 16 bits, and the next round's width below them.
   alignas(128) Word signal;
@@ -39,38 +47,41 @@ __device__ inline Share grid_share(Index width) {
 }
 
 // The last block to finish a round becomes the leader. It takes the state into shared memory, decides what comes next,
-// runs any narrow rounds alone, and then releases the others.
+// runs any narrow rounds alone, and then releases the others. It leaves a round that is above `widest` to the host.
 template <class Loop>
-__global__ void __launch_bounds__(kLoopBlock, 2)
-    run_rounds(const __grid_constant__ Loop loop, LoopControl<typename Loop::State>* control) {
+__global__ void __launch_bounds__(kLoopBlock, kBlocksResident<Loop>)
+    run_rounds(const __grid_constant__ Loop loop, LoopControl<typename Loop::State>* control, Index widest) {
   using State = typename Loop::State;
   __shared__ __align__(16) unsigned char storage[sizeof(State)];
-  __shared__ Index width;
-  __shared__ bool leading;
+  __shared__ Index shared_width;
   State& own = *reinterpret_cast<State*>(storage);
   const bool speaker = threadIdx.x == 0;
   const long long started = clock64();
   std::uint16_t barriers = 0;
+  bool leader = false;
   bool alone = false;
   bool worked = false;
 
   while (true) {
     if (!alone) {
+      bool last = false;
       if (speaker) {
         __threadfence();
-        leading = atomicAdd(&control->arrived, 1) == gridDim.x - 1;
-        if (leading) __threadfence();
+        last = atomicAdd(&control->arrived, 1) == gridDim.x - 1;
+        if (last) __threadfence();
         ++barriers;
       }
-      __syncthreads();
-      if (leading) copy_as_block(own, control->state);
+      leader = __syncthreads_or(last) != 0;
+      if (leader) copy_as_block(own, control->state);
     }
-    const bool leader = leading;
+    Index width = 0;
     if (speaker && leader) {
       if (worked) loop.advance(own);
       width = loop.width(own);
-      if (width == 0) control->finished = 1;
-      if (worked && clock64() - started > kCyclesPerLaunch) width = 0;
+      if (width == 0 || width > widest || (worked && clock64() - started > kCyclesPerLaunch)) {
+        control->next_width = width;
+        width = 0;
+      }
     } else if (speaker) {
       Word signal = 0;
       for (Id polls = 0; (signal = atomic_load(control->signal)) >> kWidthBits != barriers; ++polls) {
@@ -79,20 +90,32 @@ __global__ void __launch_bounds__(kLoopBlock, 2)
       width = signal & ((Word{1} << kWidthBits) - 1);
       __threadfence();
     }
-    __syncthreads();
-    const Index items = width;
-    alone = leader && items != 0 && items <= kNarrowRound;
+    // The first warp goes through rounds that need no other, while the rest of the block waits at the next barrier.
+    __syncwarp();
+    const bool one_warp = __any_sync(kWholeWarp, leader && width != 0 && width <= kWarp);
+    if (!one_warp) {
+      if (speaker) shared_width = width;
+      __syncthreads();
+      if (lane() == 0) width = shared_width;
+    }
+    width = __shfl_sync(kWholeWarp, width, 0);
+    alone = leader && width != 0 && width <= kNarrowRound;
     if (leader && !alone) {
       copy_as_block(control->state, own);
       if (speaker) {
         control->arrived = 0;
-        publish(control->signal, Word{barriers} << kWidthBits | items);
+        publish(control->signal, Word{barriers} << kWidthBits | width);
       }
     }
-    if (items == 0) return;
-    loop.round(alone ? own : control->state, alone ? Share{threadIdx.x, items, blockDim.x} : grid_share(items));
+    if (width == 0) return;
+    const Share share = alone ? Share{threadIdx.x, width, blockDim.x} : grid_share(width);
+    if (share.first - lane() < width) loop.round(alone ? own : control->state, share);
     worked = true;
-    __syncthreads();
+    if (one_warp) {
+      __syncwarp();
+    } else {
+      __syncthreads();
+    }
   }
 }
 

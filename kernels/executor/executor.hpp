@@ -34,8 +34,9 @@ struct SumItems {
   Kernel kernel;
   Span<T> total;
   SQUALL_DEVICE void operator()(Share share) const {
+    const Kernel own = kernel;
     T sum = 0;
-    for (const Index i : share) sum += kernel(i);
+    for (const Index i : share) sum += own(i);
     merge_sum(total[0], sum);
   }
 };
@@ -45,8 +46,9 @@ struct MaxItems {
   Kernel kernel;
   Span<double> total;
   SQUALL_DEVICE void operator()(Share share) const {
+    const Kernel own = kernel;
     double largest = 0;
-    for (const Index i : share) largest = greater<double>(largest, kernel(i));
+    for (const Index i : share) largest = greater<double>(largest, own(i));
     merge_max(total[0], largest);
   }
 };
@@ -58,12 +60,11 @@ struct StoreItem {
   SQUALL_DEVICE void operator()(Index i) const { out[i] = static_cast<T>(kernel(i)); }
 };
 
-struct PlaceSelected {
-  Span<const Index> places;
-  Span<Id> out;
-  SQUALL_DEVICE void operator()(Index i) const {
-    if (places[i] != places[i + 1]) out[places[i]] = static_cast<Id>(i);
-  }
+template <class Predicate>
+struct FlagItem {
+  Predicate keep;
+  Span<Flag> out;
+  SQUALL_DEVICE Flag operator()(Index i) const { return out[i] = keep(i) ? 1 : 0; }
 };
 
 template <class Kernel>
@@ -124,9 +125,9 @@ inline Index total_of(const Buffer<Index>& offsets) { return offsets.read(offset
 /// The i with `keep(i)`, in order.
 template <class Predicate>
 Buffer<Id> select(Executor& exec, Index count, const Predicate& keep) {
-  const Buffer<Index> places = offsets_of(exec, count, keep);
-  Buffer<Id> out(exec, total_of(places));
-  for_each(exec, count, detail::PlaceSelected{places.view(), out.view()});
+  Set flags(exec, count);
+  Buffer<Id> out(exec, sum(exec, count, detail::FlagItem<Predicate>{keep, flags.view()}));
+  if (!out.empty()) exec.list_flagged(flags.view(), out.view());
   return out;
 }
 

@@ -67,8 +67,7 @@ Set satisfying(Executor& exec, const StateSpace& space, const std::vector<Instru
                               [=, first = instructions.view().data, states = space.states.view(),
                                filed = report.view()] SQUALL_DEVICE(Index state) {
                                 Fault fault;
-                                const bool holds =
-                                    evaluate(first, 0, WordsAt{&states[state * words]}, fault).integer != 0;
+                                const bool holds = evaluate_condition(first, 0, WordsAt{&states[state * words]}, fault);
                                 if (fault) filed[0].file(fault, static_cast<Id>(state));
                                 return holds;
                               });

@@ -6,6 +6,7 @@
 #include "kernels/explore/state_table.hpp"
 #include "kernels/explore/trace.hpp"
 #include "kernels/graph/sets.hpp"
+#include "kernels/matrix/compact.hpp"
 #include "kernels/matrix/merge_targets.hpp"
 
 namespace squall::kernels::SQUALL_BACKEND {
@@ -111,6 +112,7 @@ struct FillRows {
       }
     };
     for (const Index state : share) {
+      if (kOnGpu) flush();  // A GPU thread's last state is not this one's neighbour.
       const Index begin = first_entry_of_state[state];
       if (used == 0) resolved = entry = begin;
       const Word* source = &states[state * words];
@@ -125,52 +127,58 @@ struct FillRows {
         });
       }
       if (entry == begin && !labelled) add(source, 1);
-      if (kOnGpu) flush();  // A GPU thread's next state is not this one's neighbour.
     }
     flush();
   }
 };
 
+/// Rows with no entries yet, and where those of each state will start.
+struct RowPlan {
+  Choices rows;
+  Buffer<Index> first_entry_of_state;
+};
+
+RowPlan plan_rows(Executor& exec, const Program& program, const Search& found, Span<const Id> position) {
+  const auto sizes = found.row_sizes.view();
+  RowPlan plan{{.states = static_cast<Id>(position.size), .labelled = program.semantics == Semantics::Lts},
+               offsets_of(exec, position.size, [=] SQUALL_DEVICE(Index i) { return sizes[position[i]].entries; })};
+  if (program.semantics != Semantics::Mdp || found.size.choices == found.size.states) return plan;
+  const Buffer<Index> first_choice = offsets_of(
+      exec, position.size, [=] SQUALL_DEVICE(Index i) { return greater<Id>(sizes[position[i]].choices, 1); });
+  if (total_of(first_choice) >= kNone) throw GaveUp("error: the model has more than 2^32 choices");
+  plan.rows.first_choice =
+      tabulate<Id>(exec, first_choice.size(), [wide = first_choice.view()] SQUALL_DEVICE(Index i) { return wide[i]; });
+  return plan;
+}
+
+/// The rows of the states from `first` on. They may repeat a target.
 template <class Shape>
-Choices build_rows(Executor& exec, const LoadedProgram& program, Search& found, Numbering& numbering,
-                   Range<Id> states) {
+Choices fill_rows(Executor& exec, const LoadedProgram& program, Search& found, Numbering& numbering, Index first,
+                  RowPlan plan) {
   const Id words = program.host.words;
   const StateTable<Shape> table{found.slots.view(), numbering.states.view(), words};
-  const Span<const Id> position = numbering.position.view().slice(states.first, states.size());
-  const auto sizes = found.row_sizes.view();
-  Choices rows;
-  rows.states = states.size();
-  Buffer<Index> first_entry_of_state =
-      offsets_of(exec, rows.states, [=] SQUALL_DEVICE(Index i) { return sizes[position[i]].entries; });
-  const Index entries = total_of(first_entry_of_state);
-  if (program.host.semantics == Semantics::Mdp && found.size.choices != found.size.states) {
-    const Buffer<Index> first_choice = offsets_of(
-        exec, rows.states, [=] SQUALL_DEVICE(Index i) { return greater<Id>(sizes[position[i]].choices, 1); });
-    const Index choices = total_of(first_choice);
-    if (choices >= kNone) throw GaveUp("error: the model has more than 2^32 choices");
-    rows.first_choice = tabulate<Id>(exec, first_choice.size(),
-                                     [wide = first_choice.view()] SQUALL_DEVICE(Index i) { return wide[i]; });
+  Choices rows = std::move(plan.rows);
+  const Index entries = total_of(plan.first_entry_of_state);
+  if (!rows.deterministic()) {
+    const Index choices = rows.first_choice.read(rows.states);
     rows.first_entry = Buffer<Index>(exec, choices + 1);
-    rows.first_entry.write(choices, entries);
+    rows.first_entry.plain().write(choices, entries);
   }
   rows.targets = Buffer<Id>(exec, entries);
-  rows.labelled = program.host.semantics == Semantics::Lts;
   rows.weights = Buffer<double>(exec, rows.labelled ? 0 : entries);
   rows.actions = Buffer<Id>(exec, rows.labelled ? entries : 0);
   exec.for_shares(
       rows.states,
       FillRows<Shape>{program.view, table, numbering.number_at_slot.view(),
-                      numbering.states.view().slice(Index{states.first} * words, Index{rows.states} * words),
-                      rows.first_choice.view(), first_entry_of_state.view(), rows.first_entry.view(),
-                      rows.targets.view(), rows.weights.view(), rows.actions.view()},
+                      numbering.states.view().slice(first * words, Index{rows.states} * words),
+                      rows.first_choice.view(), plan.first_entry_of_state.view(), rows.first_entry.plain().view(),
+                      rows.targets.view(), rows.weights.plain().view(), rows.actions.view()},
       256);
-  if (rows.deterministic()) rows.first_entry = std::move(first_entry_of_state);
-  first_entry_of_state = {};
-  const double additions = merge_targets(exec, rows);
-  rows.error = error_of_rows(program.host, found.weight_error, additions);
+  if (rows.deterministic()) rows.first_entry = std::move(plan.first_entry_of_state);
   return rows;
 }
 
+// Each array of the search is released as soon as it has served, as this stage needs the most memory.
 template <class Shape>
 StateSpace build_as(Executor& exec, const LoadedProgram& program, Search& found) {
   const auto count = static_cast<Id>(found.size.states);
@@ -179,8 +187,6 @@ StateSpace build_as(Executor& exec, const LoadedProgram& program, Search& found)
   static_cast<Exploration&>(space) = found;
   space.words = program.host.words;
   space.rates = program.host.semantics == Semantics::Ctmc;
-  space.choices = build_rows<Shape>(exec, program, found, numbering, {0, count});
-  space.size.transitions = space.choices.targets.size();
   const auto position = numbering.position.view();
   const auto sizes = found.row_sizes.view();
   const Index initial = program.host.initial_states.size() / program.host.words;
@@ -189,6 +195,14 @@ StateSpace build_as(Executor& exec, const LoadedProgram& program, Search& found)
       found.size.deadlocks == 0
           ? Set::zeros(exec, count)
           : tabulate<Flag>(exec, count, [=] SQUALL_DEVICE(Index s) { return sizes[position[s]].choices == 0; });
+  RowPlan plan = plan_rows(exec, program.host, found, position);
+  found.row_sizes = {};
+  space.choices = fill_rows<Shape>(exec, program, found, numbering, 0, std::move(plan));
+  found.slots = {};
+  numbering.number_at_slot = {};
+  space.choices.error = error_of_rows(program.host, found.weight_error, merge_targets(exec, space.choices));
+  compact(exec, space.choices);
+  space.size.transitions = space.choices.targets.size();
   space.states = std::move(numbering.states);
   space.search_order = std::move(numbering.position);
   return space;
@@ -202,8 +216,11 @@ Index count_transitions(Executor& exec, const LoadedProgram& program, Search& fo
   const Index slice = divide_up(count, divide_up(found.size.transitions, kEntriesPerSlice));
   Index transitions = 0;
   for (Index first = 0; first < count; first += slice) {
-    const Range<Id> states{static_cast<Id>(first), static_cast<Id>(lesser(count, first + slice))};
-    transitions += build_rows<Shape>(exec, program, found, numbering, states).targets.size();
+    const Span<const Id> position = numbering.position.view().slice(first, lesser(slice, count - first));
+    Choices rows =
+        fill_rows<Shape>(exec, program, found, numbering, first, plan_rows(exec, program.host, found, position));
+    merge_targets(exec, rows);
+    transitions += rows.targets.size();
     exec.monitor().poll();
   }
   return transitions;
@@ -242,12 +259,13 @@ StateSpace load_space(Executor& exec, const HostSpace& host) {
   space.search_order = {exec, host.search_order};
   space.choices = {static_cast<Id>(host.initial.size()),
                    {exec, host.first_choice},
-                   {exec, host.first_entry},
+                   Buffer(exec, host.first_entry),
                    {exec, host.targets},
-                   {exec, host.weights},
+                   Buffer(exec, host.weights),
                    host.labelled,
                    {exec, host.actions}};
   space.choices.error = (merge_targets(exec, space.choices) + 2) * kRounding;
+  compact(exec, space.choices);
   space.size = {space.choices.states, space.choices.choices(), space.choices.targets.size(),
                 count(exec, space.deadlocked)};
   return space;

@@ -2,6 +2,7 @@
 
 #include "kernels/graph/sets.hpp"
 #include "kernels/matrix/caller_rows.hpp"
+#include "kernels/matrix/compact.hpp"
 #include "kernels/matrix/merge_targets.hpp"
 
 namespace squall::kernels::SQUALL_BACKEND {
@@ -96,6 +97,7 @@ StateSpace load_caller_space(Executor& exec, const CallerSpace& caller) {
   check_weights(exec, rows, caller.rates);
   repair(exec, space);
   rows.error = (merge_targets(exec, rows) + 2) * kRounding;
+  compact(exec, rows);
   space.states = pack_states(exec, caller);
   space.initial = set_of(exec, Buffer(exec, caller.initial_states), caller.states);
   space.size = {rows.states, rows.choices(), rows.targets.size(), count(exec, space.deadlocked)};

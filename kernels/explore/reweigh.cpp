@@ -68,7 +68,7 @@ struct ReweighRows {
       for (const Index entry : all) differs |= weights[entry] == 0;
       additions = greater(additions, branches - lesser(branches, all.size()));
     }
-    if (differs || findings.fault) atomic_store(verdict[0].differs, Id{1});
+    merge_any(verdict[0].differs, differs || findings.fault);
     if (findings.inexact_command != kNone) atomic_min(verdict[0].inexact_command, findings.inexact_command);
     merge_max(verdict[0].weight_error, findings.weight_error);
     merge_max(verdict[0].additions, static_cast<double>(additions));

@@ -52,6 +52,7 @@ class Collector {
   SQUALL_DEVICE void start_row() {
     if (used_ > kBatchWords<Shape> / 2) flush();
     row_begin_ = used_;
+    if (!drop_repeats_) return;
     for (Word& word : row_filter_) word = 0;
   }
 
@@ -97,11 +98,14 @@ class Collector {
 
   SQUALL_DEVICE SQUALL_NOINLINE static void insert_all(const StateTable<Shape> table, Index capacity,
                                                        SearchState& state, Word* keys, Id used) {
-    if (atomic_load(state.full) != 0) return;
+    if (atomic_max(state.full, Id{0}) != 0) return;
     Id added = 0;
     bool full = false;
     Id failed_swaps = 0;
-    for (Id at = 0; at < used; at += table.words()) {
+    // Threads that came apart here would each claim their room alone, and the one counter would hold up the card.
+    const Peers peers;
+    for (Id at = 0; peers.any(at < used); at += table.words()) {
+      if (at >= used) continue;
       const Insertion insertion = table.insert(keys + at, state.found, capacity, failed_swaps);
       full |= insertion == Insertion::Full;
       if (StateTable<Shape>::kInline && insertion == Insertion::Added) keys[added++] = keys[at];
@@ -112,7 +116,7 @@ class Collector {
       for (Id i = 0; i < added && first + i < capacity; ++i) table.states[first + i] = keys[i];
     }
     if (failed_swaps != 0) claim(state.failed_swaps, failed_swaps);
-    if (full) atomic_store(state.full, Id{1});
+    if (full) atomic_max(state.full, Id{1});
   }
 
   const StateTable<Shape>& table_;
@@ -131,6 +135,7 @@ template <class Shape>
 struct ExpandLevels {
   using State = SearchState;
   static constexpr Index kGrain = 64;
+  static constexpr bool kManyRegisters = true;
 
   ProgramView program;
   StateTable<Shape> table;
@@ -160,6 +165,8 @@ struct ExpandLevels {
     const bool merged = program.semantics != Semantics::Mdp;
     const Index level_begin = state.level_begin;
     for (const Index item : share) {
+      if (kOnGpu) collector.flush();  // Here the warp is together.
+      if (findings.fault) continue;
       const auto position = static_cast<Id>(level_begin + item);
       Successors<Shape> successors(program, table.state(position), participants, findings);
       RowSize size{0, 0};
@@ -185,14 +192,10 @@ struct ExpandLevels {
       }
       tally.choices += merged ? 1 : greater<Id>(size.choices, 1);
       if (!row_sizes.empty()) row_sizes[position] = size;
-      if (findings.fault) {
-        state.report.file(findings.fault, position);
-        break;
-      }
-      if (kOnGpu) collector.flush();  // Here the warp is together again.
+      if (findings.fault) state.report.file(findings.fault, position);
     }
     collector.flush();
-    if (collector.forgot()) atomic_store(state.uncounted, Id{1});
+    merge_any(state.uncounted, collector.forgot());
     if (findings.inexact_command != kNone) atomic_min(state.inexact_command, findings.inexact_command);
     merge_max(state.weight_error, findings.weight_error);
     merge_sum(state.level.choices, tally.choices);
@@ -208,11 +211,13 @@ struct ExpandLevels {
       state.total.choices += state.level.choices;
       state.total.transitions += state.level.transitions;
       state.total.deadlocks += state.level.deadlocks;
+      const Index last = state.level_end - state.level_begin;
       state.level_begin = state.level_end;
       state.level_end = state.found;
-      // Growing before a level that will not fit saves doing it twice.
-      state.full =
-          state.found > max_states || (capacity < kMostStates && 2 * state.level_end - state.level_begin > capacity);
+      // Growing before a level that will not fit saves doing it twice. It is likely to gain as much as the last did.
+      const Index width = state.level_end - state.level_begin;
+      const Index expected = 2 * width - lesser(width, last);
+      state.full = state.found > max_states || (capacity < kMostStates && state.found + expected > capacity);
     }
     state.level = {};
   }
@@ -267,8 +272,7 @@ Search search_as(Executor& exec, const LoadedProgram& program, bool size_rows, c
     result.states = result.states.resized(capacity * words, state.found * words);
     if (size_rows) result.row_sizes = result.row_sizes.resized(capacity, state.level_begin);
     if (quarry.deadlock || quarry.stop) result.level_starts = result.level_starts.resized(capacity, state.depth);
-    result.slots =
-        Buffer<Word>::nones(exec, divide_up(kOnGpu ? 2 * capacity : capacity + capacity / 2, kBucket) * kBucket);
+    result.slots = Buffer<Word>::nones(exec, kOnGpu ? 2 * capacity : capacity + capacity / 2);
     const StateTable<Shape> table{result.slots.view(), result.states.view(), words};
     enter_all(exec, table, state.found);
     state.full = 0;

@@ -11,9 +11,6 @@ namespace squall::kernels::SQUALL_BACKEND {
 
 inline constexpr Word kEmptySlot = ~Word{0};
 
-/// Probing starts at a multiple of this. It is one sector of a GPU's memory; a CPU does better without buckets.
-inline constexpr Index kBucket = kOnGpu ? 4 : 1;
-
 enum class Insertion { Known, Added, Full };
 
 template <class Shape>
@@ -32,9 +29,7 @@ struct StateTable {
     for (Id word = 0; word < words(); ++word) result = mix_bits(result + key[word]);
     return result;
   }
-  [[nodiscard]] SQUALL_DEVICE Index home(Word hashed) const {
-    return scale_hash(hashed, slots.size / kBucket) * kBucket;
-  }
+  [[nodiscard]] SQUALL_DEVICE Index home(Word hashed) const { return scale_hash(hashed, slots.size); }
 
   [[nodiscard]] SQUALL_DEVICE bool equal(const Word* a, const Word* b) const {
     for (Id word = 0; word < words(); ++word) {

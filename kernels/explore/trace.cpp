@@ -26,7 +26,7 @@ struct FindParents {
     const Word* child = table.state(path[level]);
     for (const Index item : share) {
       const auto position = static_cast<Id>(level_starts[level - 1] + item);
-      if (atomic_load(path[level - 1]) < position) return;
+      if (atomic_load(path[level - 1]) < position) continue;
       Successors<Shape> successors(program, table.state(position), participants, findings);
       successors.for_each_move([&](Id /*action*/) {
         successors.for_each_branch([&](const Word* target, double /*weight*/) {

@@ -40,7 +40,8 @@ struct BlockPredecessors : Backward {
   SQUALL_DEVICE static Id enter(Id state) { return state; }
   SQUALL_DEVICE void visit(Id /*state*/, Index edge, Outbox& outbox) const {
     const Id source = sources[edge];
-    if (atomic_load(open_choices[source]) == 0 || !raise_flag(blocking[choice(edge)])) return;
+    const Id taken = choice(edge);
+    if (atomic_load(open_choices[source]) == 0 || !raise_flag(blocking[taken])) return;
     if (atomic_add(open_choices[source], kNone) == 1) outbox.push(source);
   }
 };

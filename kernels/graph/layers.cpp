@@ -19,6 +19,8 @@ struct Members {
 /// Nodes below `within.size` are states, whose edges lead to their predecessors. The node `within.size + i` is the
 /// component whose states start at `members[i]`, and its edges lead to those.
 struct Peel {
+  static constexpr bool kDefers = true;
+
   Backward backward;
   Span<const Flag> within;
   Span<const Id> component;
@@ -35,6 +37,7 @@ struct Peel {
     if (node < within.size) return backward.edges(node);
     return {node - within.size, end[members[node - within.size]]};
   }
+  [[nodiscard]] Index all_edges() const { return backward.all_edges() + members.size; }
   [[nodiscard]] SQUALL_DEVICE Id enter(Id node) const { return node < within.size ? component[node] : kNone; }
 
   SQUALL_DEVICE void visit(Id from, Index edge, Outbox& outbox) const {

@@ -1,7 +1,8 @@
 // The worklist search under every graph algorithm: each level visits the edges of the nodes that the last one queued.
 //
-// A Visitor has `enter(node)`, which returns what the node's visits need to know, `edges(node)`, and
-// `visit(entered, edge, outbox)`. A node may be queued at most once a level.
+// A Visitor has `enter(node)`, which returns what the node's visits need to know, `edges(node)`, `all_edges()`, and
+// `visit(entered, edge, outbox)`. A node may be queued at most once a level. One that defers nodes says so with
+// `kDefers`.
 #pragma once
 
 #include "kernels/executor/executor.hpp"
@@ -14,7 +15,7 @@ struct SpreadState {
   Index hubs = 0;
   Index deferred = 0;
   Id level = 1;
-  // Of three queues, one holds the current level, the spare one fills, and the third holds what is deferred.
+  // One queue holds the current level, the spare one fills, and a third holds what is deferred.
   Id queue = 0;
   Id spare = 1;
   Id in_hubs = 0;
@@ -45,17 +46,29 @@ struct Spread {
   static constexpr Index kGrain = 512;
   /// A node with more edges is a hub: it waits for a round of its own, where many threads share its edges.
   static constexpr Index kHubEdges = kOnGpu ? 96 : 8192;
-  static constexpr Index kThreadsPerHub = kOnGpu ? 256 : 1024;
+  /// The same for each thread where several share a node. A level takes as long as its slowest thread.
+  static constexpr Index kHubEdgesPerThread = 8;
+  static constexpr Index kLeastHubEdges = kOnGpu ? 2 * kHubEdgesPerThread : kHubEdges;
+  static constexpr int kHubBits = kOnGpu ? 8 : 10;
+  static constexpr int kMostSharingBits = kOnGpu ? 3 : 0;
 
   Visitor visitor;
-  Span<Id> queues;
+  Id* queues;
+  Index capacity;
   Span<Id> hubs;
   Id last_level;
 
-  [[nodiscard]] SQUALL_DEVICE Span<Id> queue(Id which) const { return queues.slice(which * hubs.size, hubs.size); }
+  [[nodiscard]] SQUALL_DEVICE Span<Id> queue(Id which) const { return {queues + which * capacity, capacity}; }
   [[nodiscard]] SQUALL_DEVICE Index width(const State& state) const {
     if (state.level > last_level) return 0;
-    return state.in_hubs != 0 ? state.hubs * kThreadsPerHub : state.current;
+    return state.in_hubs != 0 ? state.hubs << kHubBits : state.current << sharing_bits(state);
+  }
+  /// Where a level leaves a GPU's threads idle, 2^this share each node. A very narrow one stays within a block.
+  [[nodiscard]] SQUALL_DEVICE static int sharing_bits(const State& state) {
+    const Index threads = state.current <= 128 ? 512 : 1 << 17;
+    int bits = 0;
+    while (bits < kMostSharingBits && state.current << (bits + 1) <= threads) ++bits;
+    return bits;
   }
 
   SQUALL_DEVICE void round(State& state, Share share) const {
@@ -64,17 +77,21 @@ struct Spread {
     const Span<Id> nodes = queue(state.queue);
     Appender next(queue(state.spare), state.next);
     Outbox outbox(next, queue(3 - state.queue - state.spare), state);
+    const int bits = in_hubs ? kHubBits : sharing_bits(state);
+    const Index threads = Index{1} << bits;
+    const Index most_edges = bits == 0 ? kHubEdges : kHubEdgesPerThread << bits;
     for (const Index item : share) {
-      const Id node = in_hubs ? hubs[item / kThreadsPerHub] : nodes[item];
+      const Id node = (in_hubs ? hubs : nodes)[item >> bits];
+      const Index thread = item & (threads - 1);
       Range<Index> edges = own.edges(node);
-      if (in_hubs) {
-        const Index part = divide_up(edges.size(), kThreadsPerHub);
-        edges.first += item % kThreadsPerHub * part;
-        edges.last = lesser(edges.last, edges.first + part);
-      } else if (edges.size() > kHubEdges) {
-        hubs[claim(state.hubs, 1)] = node;
+      if (!in_hubs && edges.size() > most_edges) {
+        if (thread == 0) hubs[claim(state.hubs, 1)] = node;
         continue;
       }
+      const Index part = (edges.size() + threads - 1) >> bits;
+      edges.first += thread * part;
+      edges.last = lesser(edges.last, edges.first + part);
+      if (edges.first >= edges.last) continue;
       const auto entered = own.enter(node);
       for (const Index edge : edges) own.visit(entered, edge, outbox);
     }
@@ -106,7 +123,10 @@ Id spread(Executor& exec, const Visitor& visitor, Index capacity, const Buffer<I
           const Buffer<Id>& deferred_seeds = {}, Id last_level = kNone) {
   SpreadState state;
   if (seeds.empty() && deferred_seeds.empty()) return state.level;
-  Buffer<Id> queues(exec, 4 * capacity);
+  constexpr Index kQueues = requires { Visitor::kDefers; }
+  ? 3 : 2;
+  Buffer<Id> queues(exec, kQueues * capacity);
+  Buffer<Id> hubs(exec, lesser(capacity, visitor.all_edges() / Spread<Visitor>::kLeastHubEdges));
   const Span<Id> room = queues.view();
   const Buffer<Id>& first = seeds.empty() ? deferred_seeds : seeds;
   state.current = first.size();
@@ -115,9 +135,7 @@ Id spread(Executor& exec, const Visitor& visitor, Index capacity, const Buffer<I
     state.deferred = deferred_seeds.size();
     exec.copy(room.data + 2 * capacity, deferred_seeds.view().data, deferred_seeds.size() * sizeof(Id));
   }
-  return exec
-      .run(Spread<Visitor>{visitor, room.slice(0, 3 * capacity), room.slice(3 * capacity, capacity), last_level}, state)
-      .level;
+  return exec.run(Spread<Visitor>{visitor, room.data, capacity, hubs.view(), last_level}, state).level;
 }
 
 }  // namespace squall::kernels::SQUALL_BACKEND

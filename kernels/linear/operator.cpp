@@ -2,6 +2,7 @@
 
 #include "kernels/linear/relax_rows.hpp"
 #include "kernels/matrix/caller_rows.hpp"
+#include "kernels/matrix/compact.hpp"
 #include "kernels/matrix/merge_targets.hpp"
 
 #ifdef __CUDACC__
@@ -12,6 +13,8 @@ namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
 struct Multiply {
+  static constexpr bool kFewRegisters = true;
+
   SegmentsView matrix;
   const double* x;
   double* y;
@@ -69,7 +72,8 @@ class SegmentsOperator final : public Operator {
 
   [[nodiscard]] Index bytes() const override {
     return 8 * (matrix_.first_slot.size + matrix_.values.size) + 4 * (matrix_.long_rows.size + matrix_.columns.size) +
-           2 * matrix_.codes.size + 12 * entries_left_in_system(exec_, matrix_);
+           2 * matrix_.codes.size +
+           (matrix_.system.weights.codes == nullptr ? 12 : 6) * entries_left_in_system(exec_, matrix_);
   }
   void multiply(const double* x, double* y, int times) override {
     for (int i = 0; i < times; ++i) exec_.for_shares(width(), Multiply{matrix_, x, y}, kSweepGrain);
@@ -105,10 +109,13 @@ Buffer<int> narrow_offsets(Executor& exec, const Choices& rows) {
 class LibraryOperator final : public Operator {
  public:
   LibraryOperator(Executor& exec, const Choices& rows, const LibraryMaker& make)
-      : exec_(exec), first_entry_(narrow_offsets(exec, rows)), scratch_(exec, rows.states) {
+      : exec_(exec),
+        first_entry_(narrow_offsets(exec, rows)),
+        values_(expanded(exec, rows.weights)),
+        scratch_(exec, rows.states) {
     exec.wait();
     library_ = make({static_cast<int>(rows.states), static_cast<int>(rows.targets.size()), first_entry_.view().data,
-                     reinterpret_cast<const int*>(rows.targets.view().data), rows.weights.view().data});
+                     reinterpret_cast<const int*>(rows.targets.view().data), values_.view().data});
   }
 
   [[nodiscard]] Index bytes() const override { return library_->bytes(); }
@@ -138,6 +145,7 @@ class LibraryOperator final : public Operator {
  private:
   Executor& exec_;
   Buffer<int> first_entry_;
+  Buffer<double> values_;
   Buffer<double> scratch_;
   std::unique_ptr<Library> library_;
 };
@@ -148,6 +156,7 @@ System load_square(Executor& exec, const MatrixView& matrix) {
   System system;
   system.rows = load_rows(exec, matrix, matrix.rows());
   merge_targets(exec, system.rows);
+  compact(exec, system.rows);
   system.constant = Buffer<double>::zeros(exec, system.rows.states);
   return system;
 }

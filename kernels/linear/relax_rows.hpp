@@ -15,6 +15,8 @@ SQUALL_DEVICE SQUALL_INLINE void relax_rows(const SegmentsView& matrix, Source x
 }
 
 struct RelaxAll {
+  static constexpr bool kFewRegisters = true;
+
   SegmentsView matrix;
   Relaxation step;
   Span<double> largest;

@@ -1,15 +1,15 @@
 #pragma once
 
-#include "kernels/executor/buffer.hpp"
+#include "kernels/matrix/compact_arrays.hpp"
 
 namespace squall::kernels {
 
 struct ChoicesView {
   Id states;
   Span<const Id> first_choice;
-  Span<const Index> first_entry;
+  OffsetsView first_entry;
   Span<const Id> targets;
-  Span<const double> weights;
+  RealsView weights;
   Span<const Id> actions;
 
   [[nodiscard]] SQUALL_DEVICE Id choice_start(Index state) const {
@@ -19,10 +19,10 @@ struct ChoicesView {
     return {choice_start(state), choice_start(state + 1)};
   }
   [[nodiscard]] SQUALL_DEVICE Range<Index> entries_of(Index choice) const {
-    return {first_entry[choice], first_entry[choice + 1]};
+    return first_entry.between(choice, choice + 1);
   }
   [[nodiscard]] SQUALL_DEVICE Range<Index> entries_of_state(Index state) const {
-    return {first_entry[choice_start(state)], first_entry[choice_start(state + 1)]};
+    return first_entry.between(choice_start(state), choice_start(state + 1));
   }
   [[nodiscard]] SQUALL_DEVICE double total_weight(Index choice) const {
     double total = 0;
@@ -42,9 +42,9 @@ struct ChoicesView {
 struct Choices {
   Id states = 0;
   Buffer<Id> first_choice{};  ///< Empty if each state has one choice, which then has the state's number.
-  Buffer<Index> first_entry{};
+  Offsets first_entry{};
   Buffer<Id> targets{};
-  Buffer<double> weights{};
+  Reals weights{};
   /// A labelled transition system has an action for each entry in place of a weight, and one choice for each state.
   bool labelled = false;
   Buffer<Id> actions{};

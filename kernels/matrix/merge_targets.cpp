@@ -5,41 +5,44 @@
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
+template <class T>
+void close_gaps(Executor& exec, OffsetsView old_start, const Buffer<Index>& new_start, Buffer<T>& items) {
+  Buffer<T> closed(exec, total_of(new_start));
+  for_each(exec, new_start.size() - 1,
+           [=, start = new_start.view(), from = items.view(), to = closed.view()] SQUALL_DEVICE(Index choice) {
+             Index source = old_start[choice];
+             for (Index entry = start[choice]; entry < start[choice + 1]; ++entry) to[entry] = from[source++];
+           });
+  items = std::move(closed);
+}
+
 template <class Value>
 double merge_with(Executor& exec, Choices& rows, Buffer<Value>& values) {
   const ChoicesView raw = rows.view();
-  Buffer<Index> first_entry(exec, rows.first_entry.size());
-  const auto begin = first_entry.view();
   const auto raw_targets = rows.targets.view();
   const auto raw_values = values.view();
+  Buffer<Id> lengths(exec, rows.choices());
+  const auto length = lengths.view();
   const double most_joined = maximum(exec, rows.choices(), [=] SQUALL_DEVICE(Index choice) {
     const Range<Index> entries = raw.entries_of(choice);
-    begin[choice] =
+    length[choice] =
         merge_row(raw_targets.data + entries.first, raw_values.data + entries.first, static_cast<Id>(entries.size()));
-    return static_cast<double>(entries.size() - begin[choice]);
+    return static_cast<double>(entries.size() - length[choice]);
   });
   if (most_joined == 0) return 0;
-  first_entry.write(rows.choices(), 0);
-  exec.exclusive_scan(begin);
-  Buffer<Id> targets(exec, total_of(first_entry));
-  Buffer<Value> merged(exec, targets.size());
-  for_each(exec, rows.choices(), [=, to = targets.view(), to_values = merged.view()] SQUALL_DEVICE(Index choice) {
-    Index from = raw.first_entry[choice];
-    for (Index entry = begin[choice]; entry < begin[choice + 1]; ++entry, ++from) {
-      to[entry] = raw_targets[from];
-      to_values[entry] = raw_values[from];
-    }
-  });
+  Buffer<Index> first_entry = offsets_of(exec, length.size, [=] SQUALL_DEVICE(Index choice) { return length[choice]; });
+  lengths = {};
+  // One array at a time, so that only one exists twice.
+  close_gaps(exec, raw.first_entry, first_entry, rows.targets);
+  close_gaps(exec, raw.first_entry, first_entry, values);
   rows.first_entry = std::move(first_entry);
-  rows.targets = std::move(targets);
-  values = std::move(merged);
   return most_joined;
 }
 
 }  // namespace
 
 double merge_targets(Executor& exec, Choices& rows) {
-  return rows.labelled ? merge_with(exec, rows, rows.actions) : merge_with(exec, rows, rows.weights);
+  return rows.labelled ? merge_with(exec, rows, rows.actions) : merge_with(exec, rows, rows.weights.plain());
 }
 
 }  // namespace squall::kernels::SQUALL_BACKEND

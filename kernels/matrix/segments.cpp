@@ -1,11 +1,14 @@
 #include "kernels/matrix/segments.hpp"
 
+#include "kernels/matrix/value_set.hpp"
+
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
 constexpr Index kMostCodes = 1 << 16;
 /// A row up to this long is never set apart.
 constexpr Index kShortRow = 64;
+constexpr Index kEntriesPerPiece = 768;
 
 /// Calls `visit(column, value)` along one of a row's streams. The streams of a row with choices take turns by choice,
 /// and those of a deterministic row by entry.
@@ -24,36 +27,6 @@ SQUALL_DEVICE void walk_stream(const SegmentsView& matrix, Id row, Id stream, Id
     }
   }
 }
-
-/// The distinct values of a matrix: a hash set that gives up when it is too full.
-struct ValueSet {
-  static constexpr Word kFree = ~Word{0};
-  Span<Word> slots;
-  Span<Id> size;
-
-  [[nodiscard]] SQUALL_DEVICE bool overflowed() const { return atomic_load(size[0]) > slots.size / 2; }
-  [[nodiscard]] SQUALL_DEVICE Index home(Word bits) const { return scale_hash(mix_bits(bits), slots.size); }
-  [[nodiscard]] SQUALL_DEVICE Index following(Index slot) const { return slot + 1 == slots.size ? 0 : slot + 1; }
-
-  SQUALL_DEVICE void add(double value) const {
-    const Word bits = bits_of(value);
-    for (Index slot = home(bits);; slot = following(slot)) {
-      // A stale copy from the GPU's nearest cache can only look free, and then the swap tells the truth.
-      Word seen = kOnGpu ? slots[slot] : atomic_load(slots[slot]);
-      if (seen == bits) return;
-      if (overflowed()) return;
-      if (seen == kFree) seen = compare_and_swap(slots[slot], kFree, bits);
-      if (seen == kFree) atomic_add(size[0], Id{1});
-      if (seen == kFree || seen == bits) return;
-    }
-  }
-
-  [[nodiscard]] SQUALL_DEVICE Index find(double value) const {
-    Index slot = home(bits_of(value));
-    while (slots[slot] != bits_of(value)) slot = following(slot);
-    return slot;
-  }
-};
 
 /// Sets `first_slot` and `long_rows`.
 void place_segments(Executor& exec, Segments& result) {
@@ -94,6 +67,26 @@ void place_segments(Executor& exec, Segments& result) {
   result.view.long_rows = result.long_rows.view();
 }
 
+/// A row with choices is cut only between them.
+void cut_long_rows(Executor& exec, Segments& result) {
+  const SegmentsView matrix = result.view;
+  const Buffer<Index> starts = offsets_of(exec, matrix.rows, [=] SQUALL_DEVICE(Index row) -> Index {
+    if (!matrix.is_long(static_cast<Id>(row))) return 0;
+    const Index pieces = matrix.system.entries_of_state(row).size() / kEntriesPerPiece + 1;
+    return matrix.system.first_choice.empty() ? pieces : lesser<Index>(pieces, matrix.system.choices_of(row).size());
+  });
+  const auto start = starts.view();
+  result.first_piece = tabulate<Id>(exec, start.size, [=] SQUALL_DEVICE(Index row) { return start[row]; });
+  result.row_of_piece = Buffer<Id>(exec, total_of(starts));
+  for_each(exec, matrix.rows, [=, owner = result.row_of_piece.view()] SQUALL_DEVICE(Index row) {
+    for (Index piece = start[row]; piece < start[row + 1]; ++piece) owner[piece] = static_cast<Id>(row);
+  });
+  result.piece_values = Buffer<Bounds>(exec, result.row_of_piece.size());
+  result.finished_pieces = Buffer<Id>::zeros(exec, result.row_of_piece.size());
+  result.view.pieces = {result.first_piece.view(), result.row_of_piece.view(), result.piece_values.view(),
+                        result.finished_pieces.view()};
+}
+
 /// Adds the streams' values to the set, and returns the farthest that a column lies from its row.
 double survey(Executor& exec, const SegmentsView& matrix, const ValueSet& values) {
   return maximum(exec, matrix.rows, [=] SQUALL_DEVICE(Index index) {
@@ -124,7 +117,7 @@ void fill_segments(Executor& exec, Segments& result, const ValueSet& values, Spa
       if (matrix.coding == Coding::Packed) {
         column = (column == matrix.rows ? matrix.constant_distance() : column - row) << matrix.code_bits | code;
       } else if (matrix.coding == Coding::Coded) {
-        codes[slots.first] = static_cast<std::uint16_t>(code);
+        codes[slots.first] = static_cast<ValueCode>(code);
       } else {
         wide_values[slots.first] = value;
       }
@@ -155,12 +148,10 @@ Segments make_segments(Executor& exec, const System& system, Layout layout) {
   SegmentsView& matrix = result.view;
   matrix.rows = system.rows.states;
   matrix.row_bits = row_bits_of(layout);
-  // A warp reads its long rows one after another, so where they are the rule it gets only one.
-  const bool long_on_average = system.rows.targets.size() > kShortRow * system.rows.states;
-  matrix.lane_bits = bits_below(long_on_average ? kStreamsPerSegment : matrix.streams_per_row());
   matrix.system = system.rows.view();
   matrix.constant = system.constant.view();
   place_segments(exec, result);
+  if (kOnGpu && !result.long_rows.empty()) cut_long_rows(exec, result);
   result.error = step_error(exec, system);
 
   const Index slots = total_of(result.first_slot);
@@ -174,7 +165,7 @@ Segments make_segments(Executor& exec, const System& system, Layout layout) {
   matrix.coding = distinct > kMostCodes ? Coding::Wide : packs ? Coding::Packed : Coding::Coded;
 
   result.columns = Buffer<Id>(exec, slots);
-  result.codes = Buffer<std::uint16_t>(exec, matrix.coding == Coding::Coded ? slots : 0);
+  result.codes = Buffer<ValueCode>(exec, matrix.coding == Coding::Coded ? slots : 0);
   result.values = Buffer<double>(exec, matrix.coding == Coding::Wide ? slots : distinct);
   const Buffer<Index> code_at_slot = offsets_of(
       exec, values.slots.size, [=] SQUALL_DEVICE(Index slot) { return values.slots[slot] != ValueSet::kFree; });
@@ -204,8 +195,8 @@ Segments make_copies(Executor& exec, const System& system, int bits) {
   matrix.coding = Coding::Copies;
   matrix.copy_bits = bits;
   matrix.system = system.rows.view();
-  matrix.system.weights = result.values.view().slice(0, entries);
-  matrix.constant = result.values.view().slice(entries, system.constant.size() << bits);
+  matrix.system.weights = plain_reals(result.values.view().slice(0, entries));
+  matrix.constant = plain_reals(result.values.view().slice(entries, system.constant.size() << bits));
   return result;
 }
 

@@ -3,7 +3,7 @@
 // Each row is a stream of (column, value) entries. Its constant is an entry in the column after the last row, where the
 // vector holds 1, and a value's sign marks the end of a choice. A segment interleaves 32 streams, so that the loads of
 // a warp coalesce: those of 32 rows, or the two halves of 16. Rows too long for their segment stay in the System, where
-// a whole warp reads each. In the CSR layout a segment is a single row.
+// warps read them, a piece each. In the CSR layout a segment is a single row.
 #pragma once
 
 #include <squall/options.hpp>
@@ -23,20 +23,28 @@ enum class Coding {
   Copies,
 };
 
+/// The parts of the long rows that a warp takes at a time. The warp that finishes a row's last piece joins them all.
+struct Pieces {
+  Span<const Id> first;  ///< By row, with one more element.
+  Span<const Id> row;
+  Span<Bounds> value;
+  Span<Id> finished;  ///< By a row's first piece. It is 0 between sweeps.
+};
+
 struct SegmentsView {
   Id rows;
-  Id row_bits;   ///< A segment has 2^row_bits rows.
-  Id lane_bits;  ///< A GPU sweep gives a row 2^lane_bits threads: one for each stream, or a whole warp.
+  Id row_bits;  ///< A segment has 2^row_bits rows.
   Coding coding;
   Id code_bits;
   Id copy_bits;  ///< There are 2^copy_bits copies.
   Span<const Index> first_slot;
   Span<const Id> long_rows;  ///< For each segment, a bit for each row left in the System.
   Span<const Id> columns;
-  Span<const std::uint16_t> codes;
+  Span<const ValueCode> codes;
   Span<const double> values;  ///< By code, or by slot if Wide.
   ChoicesView system;
-  Span<const double> constant;
+  RealsView constant;
+  Pieces pieces;
 
   [[nodiscard]] SQUALL_HD Id streams() const { return row_bits == 0 ? 1 : kStreamsPerSegment; }
   [[nodiscard]] SQUALL_HD Id streams_per_row() const { return streams() >> row_bits; }
@@ -60,8 +68,12 @@ struct Segments {
   Buffer<Index> first_slot;
   Buffer<Id> long_rows;
   Buffer<Id> columns;
-  Buffer<std::uint16_t> codes;
+  Buffer<ValueCode> codes;
   Buffer<double> values;
+  Buffer<Id> first_piece;
+  Buffer<Id> row_of_piece;
+  Buffer<Bounds> piece_values;
+  Buffer<Id> finished_pieces;
 };
 
 /// Takes the smallest coding that fits.

@@ -1,5 +1,7 @@
 #include "kernels/matrix/system.hpp"
 
+#include "kernels/matrix/compact.hpp"
+
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
 
@@ -131,11 +133,11 @@ double fill_choices(Executor& exec, const Translator& translator, System& system
   const Provenance& offsets = system.provenance;
   const auto first_choice = offsets.first_choice.view();
   const auto first_entry_of_state = offsets.first_entry.view();
-  const auto first_entry = system.rows.first_entry.view();
+  const auto first_entry = system.rows.first_entry.plain().view();
   const auto targets = system.rows.targets.view();
-  const auto weights = system.rows.weights.view();
-  const auto constant = system.constant.view();
-  const auto leak = system.leak.view();
+  const auto weights = system.rows.weights.plain().view();
+  const auto constant = system.constant.plain().view();
+  const auto leak = system.leak.plain().view();
   const auto origin = system.origin.view();
   return maximum(exec, translator.states.size, [=] SQUALL_DEVICE(Index i) {
     const ChoicesView& model = translator.model;
@@ -208,7 +210,7 @@ System make_system(Executor& exec, const Choices& model, const Recipe& recipe) {
         });
   }
   system.rows.first_entry = Buffer<Index>(exec, choices + 1);
-  system.rows.first_entry.write(choices, entries);
+  system.rows.first_entry.plain().write(choices, entries);
   system.rows.targets = Buffer<Id>(exec, entries);
   system.rows.weights = Buffer<double>(exec, entries);
   system.constant = Buffer<double>(exec, choices);
@@ -222,7 +224,11 @@ System make_system(Executor& exec, const Choices& model, const Recipe& recipe) {
       tabulate<Id>(exec, system.first_row.size() - 1, [=, first = system.first_row.view()] SQUALL_DEVICE(Index i) {
         return recipe.layer.empty() ? 0 : recipe.layer[states[start[first[i]]]];
       });
-  if (!recipe.refillable) offsets = {};
+  if (recipe.refillable) return system;
+  offsets = {};
+  compact(exec, system.rows);
+  compact(exec, system.constant);
+  compact(exec, system.leak);
   return system;
 }
 

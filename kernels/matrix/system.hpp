@@ -18,9 +18,9 @@ struct System {
   /// Rows take the place of states. The weights of a choice are probabilities, and with its `leak` they sum to 1.
   /// `rows.error` covers the constants and leaks too.
   Choices rows;
-  Buffer<double> constant;
+  Reals constant;
   /// The probability of stepping to a state whose value is known.
-  Buffer<double> leak;
+  Reals leak;
   /// The model's choice behind each choice, or kNone for one that stays in an end component. Only if asked for.
   Buffer<Id> origin;
   Buffer<Id> row_of_state;  ///< kNone for a state whose value is known.

@@ -2,6 +2,7 @@
 // weight that is the nearest double of a simple fraction stands for that fraction, and any other for itself. So 0.1 +
 // 0.2 equals 0.3, and no two doubles are ever taken as one.
 #include "kernels/graph/sets.hpp"
+#include "kernels/matrix/compact.hpp"
 #include "kernels/matrix/merge_targets.hpp"
 #include "kernels/minimise/quotient.hpp"
 #include "kernels/minimise/refinement.hpp"
@@ -89,15 +90,15 @@ Choices lump(Executor& exec, const StateSpace& space, Span<const Id> block) {
   const Choices& model = space.choices;
   Choices rows{model.states,
                model.first_choice.clone(),
-               model.first_entry.clone(),
+               expanded(exec, model.first_entry),
                model.targets.clone(),
-               model.weights.clone(),
+               expanded(exec, model.weights),
                false,
                {}};
   for_each(exec, rows.targets.size(), detail::LookUp{rows.targets.view(), block});
   merge_targets(exec, rows);
   const double longest = maximum(exec, rows.choices(),
-                                 [view = rows.view(), whole = model.view(), weights = rows.weights.view(),
+                                 [view = rows.view(), whole = model.view(), weights = rows.weights.plain().view(),
                                   rates = space.rates] SQUALL_DEVICE(Index choice) {
                                    const double total = rates ? 1 : view.total_weight(choice);
                                    for (const Index entry : view.entries_of(choice)) weights[entry] /= total;
@@ -168,11 +169,11 @@ void take_choices(Executor& exec, const ChoicesView& rows, Span<const Word> item
   }
   result.first_entry =
       offsets_of(exec, origin.size, [=] SQUALL_DEVICE(Index i) { return rows.entries_of(origin[i]).size(); });
-  result.targets = Buffer<Id>(exec, total_of(result.first_entry));
+  result.targets = Buffer<Id>(exec, result.first_entry.total());
   result.weights = Buffer<double>(exec, result.targets.size());
   for_each(exec, origin.size,
            [=, first = result.first_entry.view(), targets = result.targets.view(),
-            weights = result.weights.view()] SQUALL_DEVICE(Index i) {
+            weights = result.weights.plain().view()] SQUALL_DEVICE(Index i) {
              Index to = first[i];
              for (const Index entry : rows.entries_of(origin[i])) {
                targets[to] = rows.targets[entry];
@@ -200,7 +201,7 @@ std::optional<Quotient> markov_quotient(Executor& exec, const StateSpace& space,
     }
   });
   const Signatures signatures{model, weights.view(), hashes.view(), seed};
-  Quotient quotient = number_blocks(exec, refine(exec, make_graph(exec, space.choices), signatures));
+  Quotient quotient = number_blocks(exec, refine(exec, Graph(exec, space.choices), signatures));
 
   const auto block = quotient.block_of_state.view();
   const Buffer<Word> items = tabulate<Word>(

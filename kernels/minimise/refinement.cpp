@@ -187,7 +187,7 @@ struct Refine {
     const Id near = listed[kAhead / 3];
     prefetch(&block[far]);
     if (signing && signatures.labelled()) {
-      prefetch(&model.first_entry[far]);
+      prefetch(model.first_entry.address(far));
       prefetch(&slot_of[far]);
       prefetch(model.targets.data + model.first_entry[middle]);
       prefetch(model.actions.data + model.first_entry[middle]);
@@ -198,7 +198,7 @@ struct Refine {
       }
     }
     if (!branching()) return;
-    prefetch(&internal.first[far]);
+    prefetch(internal.first.address(far));
     prefetch(&signed_states[far]);
     prefetch(internal.sources.data + internal.first[middle]);
     for (const Index edge : internal.edges(near)) {
@@ -324,7 +324,7 @@ struct Refine {
     block_of_slot[slot] = keeps ? group.block : fresh;
     if (keeps && leaving != 0) {
       refuge[group.block] = fresh;
-      atomic_store(state.evicting, Id{1});
+      atomic_max(state.evicting, Id{1});
     }
     return leaving;
   }

@@ -21,7 +21,7 @@ Choices redirect(Executor& exec, const ChoicesView& model, Span<const Id> states
     for (const Index entry : model.entries_of(state)) kept += target_of(state, entry) != kNone;
     return kept;
   });
-  rows.targets = Buffer<Id>(exec, total_of(rows.first_entry));
+  rows.targets = Buffer<Id>(exec, rows.first_entry.total());
   rows.actions = Buffer<Id>(exec, rows.targets.size());
   for_each(exec, rows.states,
            [=, first = rows.first_entry.view(), targets = rows.targets.view(),
@@ -85,10 +85,10 @@ Choices contract(Executor& exec, const ChoicesView& model, const Quotient& parts
   result.states = static_cast<Id>(parts.representatives.size());
   result.labelled = true;
   result.first_entry = Buffer<Index>::zeros(exec, Index{result.states} + 1);
-  for_each(exec, kept.size, [=, count = result.first_entry.view()] SQUALL_DEVICE(Index i) {
+  for_each(exec, kept.size, [=, count = result.first_entry.plain().view()] SQUALL_DEVICE(Index i) {
     atomic_add(count[key[kept[i]] >> bits], Index{1});
   });
-  exec.exclusive_scan(result.first_entry.view());
+  exec.exclusive_scan(result.first_entry.plain().view());
   result.targets = tabulate<Id>(exec, kept.size, [=] SQUALL_DEVICE(Index i) { return rows.targets[entry[kept[i]]]; });
   result.actions = tabulate<Id>(exec, kept.size, [=] SQUALL_DEVICE(Index i) { return rows.actions[entry[kept[i]]]; });
   return result;
@@ -137,7 +137,7 @@ bool is_stable(Executor& exec, const TargetBlock& target_of, const Choices& quot
 /// With `internal`, the bisimulation is branching. A block's representative is then a state with no inert step.
 std::optional<Quotient> quotient_without_cycles(Executor& exec, const Choices& lts, const Graph* internal, Word seed) {
   const ChoicesView model = lts.view();
-  Buffer<Id> blocks = refine(exec, make_graph(exec, lts), {.model = model, .seed = seed}, internal);
+  Buffer<Id> blocks = refine(exec, Graph(exec, lts), {.model = model, .seed = seed}, internal);
   const TargetBlock target_of{model, blocks.view(), internal != nullptr};
   const Set bottom = tabulate<Flag>(exec, internal == nullptr ? 0 : model.states, [=] SQUALL_DEVICE(Index state) {
     bool inert = false;
@@ -160,7 +160,7 @@ std::optional<Quotient> lts_quotient(Executor& exec, const StateSpace& space, bo
     return redirect(exec, lts.view(), {}, InternalTarget{lts.view()});
   };
   const Choices internal = internal_part(space.choices);
-  const Graph graph = make_graph(exec, internal, space.search_order.view());
+  const Graph graph(exec, internal, space.search_order.view());
   // The states on a cycle of internal steps are equivalent.
   Quotient cycles = number_blocks(exec, strong_components(exec, graph, full_set(exec, graph.states())));
   if (cycles.representatives.size() == graph.states())
@@ -170,7 +170,7 @@ std::optional<Quotient> lts_quotient(Executor& exec, const StateSpace& space, bo
     throw GaveUp("error: cycles of internal steps cannot be merged among 2^32 transitions");
   const Choices contracted = contract(exec, space.choices.view(), cycles);
   const Choices acyclic = internal_part(contracted);
-  const Graph acyclic_graph = make_graph(exec, acyclic);
+  const Graph acyclic_graph(exec, acyclic);
   std::optional<Quotient> quotient = quotient_without_cycles(exec, contracted, &acyclic_graph, seed);
   if (!quotient) return std::nullopt;
   for_each(exec, graph.states(), detail::LookUp{cycles.block_of_state.view(), quotient->block_of_state.view()});

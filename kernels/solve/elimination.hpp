@@ -9,8 +9,8 @@ namespace squall::kernels::SQUALL_BACKEND {
 /// One layer of a System, with the values of the layers below it.
 struct LayerProblem {
   ChoicesView system;
-  Span<const double> constant;
-  Span<const double> leak;
+  RealsView constant;
+  RealsView leak;
   Range<Id> rows;
   Span<Bounds> x;
   /// As Segments::error.

@@ -28,7 +28,7 @@ struct Rise {
 };
 
 /// F(h) - h for one choice. Only differences of h enter, so large values cost no precision.
-SQUALL_DEVICE inline Rise rise_of(const ChoicesView& rows, Span<const double> constant, Span<const Bounds> x, Index row,
+SQUALL_DEVICE inline Rise rise_of(const ChoicesView& rows, RealsView constant, Span<const Bounds> x, Index row,
                                   Id choice) {
   Rise rise{constant[choice], constant[choice]};
   for (const Index entry : rows.entries_of(choice)) {

@@ -25,7 +25,8 @@ bool level_rises(Executor& exec, const System& system, const Components& compone
   });
   const Buffer<double> leaks = tabulate<double>(exec, shortfall.size, [] SQUALL_DEVICE(Index) { return kLeak; });
   auto nothing_below = Buffer<Bounds>::zeros(exec, h.size);
-  const LayerProblem problem{rows, shortfall, leaks.view(), {0, system.rows.states}, nothing_below.view(), 0, 1, 1};
+  const LayerProblem problem{
+      rows, plain_reals(shortfall), plain_reals(leaks.view()), {0, system.rows.states}, nothing_below.view(), 0, 1, 1};
   const std::optional<PolicyValue> solved = budget > 0 ? eliminate(exec, problem, policy, budget) : std::nullopt;
   if (!solved) return false;
   for_each(exec, h.size, [=, total = solved->value.view()] SQUALL_DEVICE(Index row) {

@@ -16,7 +16,7 @@ constexpr int kMostRelapses = 64;
 
 struct Layer {
   ChoicesView system;
-  Span<const double> constant;
+  RealsView constant;
   Range<Id> rows;
   Span<Id> policy;
   bool maximise;
