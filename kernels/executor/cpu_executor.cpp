@@ -1,7 +1,6 @@
 #include "kernels/executor/cpu_executor.hpp"
 
 #include <omp.h>
-#include <sys/mman.h>
 
 #include <algorithm>
 #include <cstdlib>
@@ -16,22 +15,13 @@
 namespace squall::kernels::cpu {
 namespace {
 
-constexpr std::size_t kHugePage = std::size_t{2} << 20;
-constexpr std::size_t kMostSpares = 16;
 constexpr Index kBytesPerThread = 1 << 20;
-
-std::size_t whole_pages(std::size_t bytes) { return divide_up(bytes, kHugePage) * kHugePage; }
 
 }  // namespace
 
-Executor::Executor(Monitor& monitor, int threads) : monitor_(monitor) {
-  set_threads(threads);
-  spare_.reserve(kMostSpares);
-}
+Executor::Executor(Monitor& monitor, int threads) : monitor_(monitor) { set_threads(threads); }
 
-Executor::~Executor() {
-  for (const auto& [block, bytes] : spare_) munmap(block, bytes);
-}
+Executor::~Executor() = default;
 
 void Executor::set_threads(int threads) {
   const int wanted = threads > 0 ? threads : omp_get_max_threads();
@@ -49,34 +39,14 @@ std::size_t Executor::free_bytes() {
   return room_ - lesser(room_, monitor_.bytes_in_use());
 }
 
-// Large arrays are mapped on their own, and so get huge pages. Spare blocks are resized to serve, or else given back,
-// so they never add to the peak.
-void* Executor::map_pages(std::size_t bytes) {
-  // The system promises more than it has, and then kills the process.
-  if (bytes > free_bytes()) return nullptr;
-  large_ = true;
-  const auto misfit = [bytes](const auto& spare) { return greater(spare.second, bytes) - lesser(spare.second, bytes); };
-  void* block = MAP_FAILED;
-  std::size_t fresh = bytes;
-  if (const auto best = std::ranges::min_element(spare_, {}, misfit); best != spare_.end()) {
-    block = mremap(best->first, best->second, bytes, MREMAP_MAYMOVE);
-    if (block != MAP_FAILED) {
-      fresh -= lesser(fresh, best->second);
-      spare_.erase(best);
-    }
-  }
-  for (; fresh != 0 && !spare_.empty(); spare_.pop_back()) {
-    munmap(spare_.back().first, spare_.back().second);
-    fresh -= lesser(fresh, spare_.back().second);
-  }
-  if (block == MAP_FAILED) block = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (block == MAP_FAILED) return nullptr;
-  madvise(block, bytes, MADV_HUGEPAGE);
-  return block;
-}
-
 void* Executor::allocate(std::size_t bytes) {
-  void* block = bytes < kHugePage ? std::malloc(bytes) : map_pages(whole_pages(bytes));
+  void* block = nullptr;
+  if (bytes < PagePool::kHugePage) {
+    block = std::malloc(bytes);
+  } else if (bytes <= free_bytes()) {  // The system promises more than it has, and then kills the process.
+    large_ = true;
+    block = pages_.take(bytes);
+  }
   if (block == nullptr) monitor_.run_out_of_memory(Device::Cpu);
   monitor_.account(static_cast<std::ptrdiff_t>(bytes));
   return block;
@@ -84,13 +54,8 @@ void* Executor::allocate(std::size_t bytes) {
 
 void Executor::release(void* block, std::size_t bytes) noexcept {
   monitor_.account(-static_cast<std::ptrdiff_t>(bytes));
-  if (bytes < kHugePage) {
-    std::free(block);
-  } else if (spare_.size() < spare_.capacity()) {
-    spare_.emplace_back(block, whole_pages(bytes));
-  } else {
-    munmap(block, whole_pages(bytes));
-  }
+  if (bytes < PagePool::kHugePage) return std::free(block);
+  pages_.release(block, bytes);
 }
 
 void Executor::set_bytes(void* block, int byte, std::size_t bytes) {

@@ -5,6 +5,7 @@
 #include "kernels/executor/buffer.hpp"
 #include "kernels/executor/cpu_device.hpp"
 #include "kernels/executor/monitor.hpp"
+#include "kernels/executor/page_pool.hpp"
 
 namespace squall::kernels::cpu {
 
@@ -44,8 +45,8 @@ class Executor final : public Memory {
   /// Runs the rounds of a `Loop` until it has no more work, without returning to the host between them. A Loop has:
   ///   `State`                 what changes from round to round;
   ///   `width(state)`          the number of items in the next round, or 0 to stop;
-  ///   `round(state, share)`   called as by for_shares; it changes `state` only atomically, and never with
-  ///                           atomic_store;
+  ///   `round(state, share)`   called as by for_shares; what it changes of `state`, it touches only with merges and
+  ///                           with atomics that both read and write;
   ///   `advance(state)`        called by one thread after each round;
   ///   `kGrain`                as for for_shares;
   ///   `report(state, monitor)` if it has progress to show; called on the host before each poll.
@@ -92,7 +93,6 @@ class Executor final : public Memory {
   }
   /// Polls between shares, so a kernel that is cancelled leaves some undone.
   void share_out(Index count, Index shares, const std::function<void(Share)>& kernel);
-  void* map_pages(std::size_t bytes);
 
   /// Calls `kernel(part, range)` for `parts` equal parts of [0, count).
   template <class Kernel>
@@ -106,9 +106,7 @@ class Executor final : public Memory {
   bool large_ = false;
   /// What the system could give when it was first asked, or 0.
   std::size_t room_ = 0;
-  /// Large blocks that were released. Their pages are mapped already, which spares the next user the
-  /// faults.
-  std::vector<std::pair<void*, std::size_t>> spare_;
+  PagePool pages_;
 };
 
 }  // namespace squall::kernels::cpu

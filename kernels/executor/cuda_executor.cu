@@ -1,5 +1,6 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/discard_iterator.h>
+#include <climits>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_scan.cuh>
 #include <cub/device/device_select.cuh>
@@ -117,6 +118,8 @@ void Executor::download(void* to_host, const void* from, std::size_t bytes) {
 void Executor::wait() { check(cudaStreamSynchronize(stream_)); }
 
 void Executor::list_flagged(Span<const Flag> flags, Span<Id> out) {
+  if (CUB_VERSION < 200800 && flags.size > INT_MAX)  // Its counts are ints.
+    throw GaveUp("error: 2^31 choices or more need a build with CUDA 13, or --device cpu");
   with_scratch(*this, [&](void* scratch, std::size_t& bytes) {
     return cub::DeviceSelect::Flagged(scratch, bytes, thrust::counting_iterator<Id>(0), flags.data, out.data,
                                       thrust::discard_iterator<>(), flags.size, stream_);

@@ -13,15 +13,12 @@ void check(cudaError_t status);
 
 inline constexpr Id kBlock = 256;
 
-/// A kernel with `kFewRegisters` mostly waits for memory, and gains from as many threads as fit.
+/// Such a kernel mostly waits for memory, and gains more from threads than from registers.
 template <class Kernel>
-inline constexpr int kLeastBlocksResident = requires {
-  Kernel::kFewRegisters;
-}
-? 5 : 0;
+concept NeedsFewRegisters = Kernel::kFewRegisters;
 
 template <class Kernel>
-__global__ void __launch_bounds__(kBlock, kLeastBlocksResident<Kernel>)
+__global__ void __launch_bounds__(kBlock, NeedsFewRegisters<Kernel> ? 5 : 0)
     run_shares(const __grid_constant__ Kernel kernel, Index count) {
   kernel(Share{blockIdx.x * blockDim.x + threadIdx.x, count, gridDim.x * blockDim.x});
 }

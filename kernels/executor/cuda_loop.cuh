@@ -11,13 +11,9 @@ inline constexpr Index kNarrowRound = kLoopBlock;
 /// About 0.15 s; then the kernel returns, so that the host can report progress and cancel.
 inline constexpr long long kCyclesPerLaunch = 250'000'000;
 
-/// On each multiprocessor. A loop with `kManyRegisters` gains more from twice the registers than from twice the
-/// threads.
+/// Such a loop gains more from twice the registers than from twice the threads.
 template <class Loop>
-inline constexpr int kBlocksResident = requires {
-  Loop::kManyRegisters;
-}
-? 1 : 2;
+concept NeedsManyRegisters = Loop::kManyRegisters;
 
 template <class State>
 struct LoopControl {
@@ -49,7 +45,7 @@ __device__ inline Share grid_share(Index width) {
 // The last block to finish a round becomes the leader. It takes the state into shared memory, decides what comes next,
 // runs any narrow rounds alone, and then releases the others. It leaves a round that is above `widest` to the host.
 template <class Loop>
-__global__ void __launch_bounds__(kLoopBlock, kBlocksResident<Loop>)
+__global__ void __launch_bounds__(kLoopBlock, NeedsManyRegisters<Loop> ? 1 : 2)
     run_rounds(const __grid_constant__ Loop loop, LoopControl<typename Loop::State>* control, Index widest) {
   using State = typename Loop::State;
   __shared__ __align__(16) unsigned char storage[sizeof(State)];

@@ -146,8 +146,7 @@ RowPlan plan_rows(Executor& exec, const Program& program, const Search& found, S
   const Buffer<Index> first_choice = offsets_of(
       exec, position.size, [=] SQUALL_DEVICE(Index i) { return greater<Id>(sizes[position[i]].choices, 1); });
   if (total_of(first_choice) >= kNone) throw GaveUp("error: the model has more than 2^32 choices");
-  plan.rows.first_choice =
-      tabulate<Id>(exec, first_choice.size(), [wide = first_choice.view()] SQUALL_DEVICE(Index i) { return wide[i]; });
+  plan.rows.first_choice = narrowed(exec, first_choice);
   return plan;
 }
 
@@ -188,13 +187,13 @@ StateSpace build_as(Executor& exec, const LoadedProgram& program, Search& found)
   space.words = program.host.words;
   space.rates = program.host.semantics == Semantics::Ctmc;
   const auto position = numbering.position.view();
-  const auto sizes = found.row_sizes.view();
   const Index initial = program.host.initial_states.size() / program.host.words;
   space.initial = tabulate<Flag>(exec, count, [=] SQUALL_DEVICE(Index s) { return position[s] < initial; });
-  space.deadlocked =
-      found.size.deadlocks == 0
-          ? Set::zeros(exec, count)
-          : tabulate<Flag>(exec, count, [=] SQUALL_DEVICE(Index s) { return sizes[position[s]].choices == 0; });
+  space.deadlocked = found.size.deadlocks == 0
+                         ? Set::zeros(exec, count)
+                         : tabulate<Flag>(exec, count, [=, sizes = found.row_sizes.view()] SQUALL_DEVICE(Index s) {
+                             return sizes[position[s]].choices == 0;
+                           });
   RowPlan plan = plan_rows(exec, program.host, found, position);
   found.row_sizes = {};
   space.choices = fill_rows<Shape>(exec, program, found, numbering, 0, std::move(plan));

@@ -63,7 +63,7 @@ struct alignas(16) Branch {
 };
 
 /// A branch turns a word into `(word & keep) + add`. That assigns constants, makes the steps that the guard keeps in
-/// range, and clears the fields of its other assignments.
+/// range, and clears the fields of its other assignments. No two branches of a move assign the same variable.
 struct alignas(16) Patch {
   Word keep;
   Word add;

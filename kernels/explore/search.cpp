@@ -98,7 +98,7 @@ class Collector {
 
   SQUALL_DEVICE SQUALL_NOINLINE static void insert_all(const StateTable<Shape> table, Index capacity,
                                                        SearchState& state, Word* keys, Id used) {
-    if (atomic_max(state.full, Id{0}) != 0) return;
+    if (atomic_max(state.full, Id{0}) != 0) return;  // A plain load would race in a GPU's shared memory.
     Id added = 0;
     bool full = false;
     Id failed_swaps = 0;

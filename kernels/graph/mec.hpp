@@ -7,7 +7,7 @@ namespace squall::kernels::SQUALL_BACKEND {
 struct EndComponents {
   /// The lowest state of each state's maximal end component, or kNone if it is in none.
   Buffer<Id> component;
-  /// For the choices of a state in a component: whether the choice is not part of it.
+  /// For the choices of the states `within`: whether the choice is part of no component.
   Set leaving;
   Index count = 0;
 };

@@ -41,12 +41,15 @@ class Outbox {
 };
 
 template <class Visitor>
+concept Defers = Visitor::kDefers;
+
+template <class Visitor>
 struct Spread {
   using State = SpreadState;
   static constexpr Index kGrain = 512;
   /// A node with more edges is a hub: it waits for a round of its own, where many threads share its edges.
   static constexpr Index kHubEdges = kOnGpu ? 96 : 8192;
-  /// The same for each thread where several share a node. A level takes as long as its slowest thread.
+  /// Where threads share a node, it is a hub with more edges for each. A level takes as long as its slowest thread.
   static constexpr Index kHubEdgesPerThread = 8;
   static constexpr Index kLeastHubEdges = kOnGpu ? 2 * kHubEdgesPerThread : kHubEdges;
   static constexpr int kHubBits = kOnGpu ? 8 : 10;
@@ -65,7 +68,9 @@ struct Spread {
   }
   /// Where a level leaves a GPU's threads idle, 2^this share each node. A very narrow one stays within a block.
   [[nodiscard]] SQUALL_DEVICE static int sharing_bits(const State& state) {
-    const Index threads = state.current <= 128 ? 512 : 1 << 17;
+    constexpr Index kBlockThreads = 512;
+    constexpr Index kGridThreads = 1 << 17;
+    const Index threads = 4 * state.current <= kBlockThreads ? kBlockThreads : kGridThreads;
     int bits = 0;
     while (bits < kMostSharingBits && state.current << (bits + 1) <= threads) ++bits;
     return bits;
@@ -76,7 +81,7 @@ struct Spread {
     const bool in_hubs = state.in_hubs != 0;
     const Span<Id> nodes = queue(state.queue);
     Appender next(queue(state.spare), state.next);
-    Outbox outbox(next, queue(3 - state.queue - state.spare), state);
+    Outbox outbox(next, Defers<Visitor> ? queue(3 - state.queue - state.spare) : Span<Id>{}, state);
     const int bits = in_hubs ? kHubBits : sharing_bits(state);
     const Index threads = Index{1} << bits;
     const Index most_edges = bits == 0 ? kHubEdges : kHubEdgesPerThread << bits;
@@ -123,9 +128,8 @@ Id spread(Executor& exec, const Visitor& visitor, Index capacity, const Buffer<I
           const Buffer<Id>& deferred_seeds = {}, Id last_level = kNone) {
   SpreadState state;
   if (seeds.empty() && deferred_seeds.empty()) return state.level;
-  constexpr Index kQueues = requires { Visitor::kDefers; }
-  ? 3 : 2;
-  Buffer<Id> queues(exec, kQueues * capacity);
+  assert(Defers<Visitor> || deferred_seeds.empty());
+  Buffer<Id> queues(exec, (Defers<Visitor> ? 3 : 2) * capacity);
   Buffer<Id> hubs(exec, lesser(capacity, visitor.all_edges() / Spread<Visitor>::kLeastHubEdges));
   const Span<Id> room = queues.view();
   const Buffer<Id>& first = seeds.empty() ? deferred_seeds : seeds;

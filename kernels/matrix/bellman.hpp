@@ -27,7 +27,7 @@ SQUALL_HD inline Range<Index> streams_of(const SegmentsView& matrix, Range<Id> r
           divide_up(rows.last * per_row, kStreamsPerSegment) * kStreamsPerSegment};
 }
 
-/// The number of items in a round that sweeps `rows`. On the GPU a warp of them is a piece and a segment.
+/// The number of items in a round that sweeps `rows`. On the GPU, each 32 stand for a piece and a segment.
 SQUALL_HD inline Index sweep_width(const SegmentsView& matrix, Range<Id> rows) {
   if (!kOnGpu || rows.size() == 0) return rows.size();
   return greater(Index{pieces_of(matrix, rows).size()} * kStreamsPerSegment, streams_of(matrix, rows).size());
@@ -226,14 +226,14 @@ struct RowReader {
       Value value;
       if (take_piece(piece, row, value) && lane() == 0) update(row, value);
     }
-    const Id halved = matrix.streams_per_row() - 1;
-    const Id half = lane() & halved;
+    const bool halved = matrix.streams_per_row() == 2;
+    const Id half = halved ? lane() % 2 : 0;
     const Range<Index> streams = streams_of(matrix, rows);
     for (const Index index : Share{streams.first + share.first, streams.last, share.stride}) {
-      const auto row = static_cast<Id>(index >> halved);
+      const auto row = static_cast<Id>(halved ? index / 2 : index);
       const bool inside = rows.contains(row) && !matrix.is_long(row);
       Value value = stream(row, inside ? matrix.slots_of(row, half) : Range<Index>{}, matrix.streams());
-      if (halved != 0) value = join(value, from_lane(value, 1));
+      if (halved) value = join(value, from_lane(value, 1));
       if (inside && half == 0) update(row, value);
     }
   }
@@ -294,8 +294,8 @@ SQUALL_DEVICE SQUALL_INLINE void sweep_coded(const SegmentsView& matrix, Source 
 
 }  // namespace detail
 
-/// Calls `update(row, value)` with the Bellman value of each row in this thread's share of sweep_width(matrix, rows).
-/// `x` has one more element than there are rows, by which the constants are multiplied.
+/// Calls `update(row, value)` once for each of the `rows`, with its Bellman value, when called with all the shares of
+/// sweep_width(matrix, rows). `x` has one more element than there are rows, by which the constants are multiplied.
 template <class Source, class Update>
 SQUALL_DEVICE SQUALL_INLINE void bellman_sweep(const SegmentsView& matrix, Source x, bool maximise, Range<Id> rows,
                                                Share share, const Update& update) {

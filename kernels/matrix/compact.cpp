@@ -12,7 +12,7 @@ constexpr Index kLeastCompacted = 1 << 15;
 
 // A value's code is its slot in the set, so one pass is enough.
 void compact(Executor& exec, Reals& reals) {
-  if (reals.size() < kLeastCompacted) return;
+  if (reals.coded() || reals.size() < kLeastCompacted) return;
   auto slots = Buffer<Word>::nones(exec, lesser<Index>(reals.size() / 8, Index{1} << (8 * sizeof(ValueCode))));
   auto distinct = Buffer<Id>::zeros(exec, 1);
   const ValueSet set{slots.view(), distinct.view()};
@@ -23,10 +23,13 @@ void compact(Executor& exec, Reals& reals) {
            std::move(codes)};
 }
 
+Buffer<Id> narrowed(Executor& exec, const Buffer<Index>& offsets) {
+  return tabulate<Id>(exec, offsets.size(), [wide = offsets.view()] SQUALL_DEVICE(Index i) { return wide[i]; });
+}
+
 void compact(Executor& exec, Offsets& offsets) {
   if (offsets.size() < kLeastCompacted || offsets.total() > kNone) return;
-  offsets =
-      Offsets(tabulate<Id>(exec, offsets.size(), [wide = offsets.view()] SQUALL_DEVICE(Index i) { return wide[i]; }));
+  offsets = Offsets(narrowed(exec, offsets.plain()));
 }
 
 void compact(Executor& exec, Choices& rows) {

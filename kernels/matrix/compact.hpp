@@ -10,6 +10,9 @@ void compact(Executor& exec, Reals& reals);
 void compact(Executor& exec, Offsets& offsets);
 void compact(Executor& exec, Choices& rows);
 
+/// Offsets whose total fits an Id.
+Buffer<Id> narrowed(Executor& exec, const Buffer<Index>& offsets);
+
 // Plain copies.
 Buffer<Index> expanded(Executor& exec, const Offsets& offsets);
 Buffer<double> expanded(Executor& exec, const Reals& reals);

@@ -1,5 +1,6 @@
 #include "kernels/matrix/segments.hpp"
 
+#include "kernels/matrix/compact.hpp"
 #include "kernels/matrix/value_set.hpp"
 
 namespace squall::kernels::SQUALL_BACKEND {
@@ -76,7 +77,7 @@ void cut_long_rows(Executor& exec, Segments& result) {
     return matrix.system.first_choice.empty() ? pieces : lesser<Index>(pieces, matrix.system.choices_of(row).size());
   });
   const auto start = starts.view();
-  result.first_piece = tabulate<Id>(exec, start.size, [=] SQUALL_DEVICE(Index row) { return start[row]; });
+  result.first_piece = narrowed(exec, starts);
   result.row_of_piece = Buffer<Id>(exec, total_of(starts));
   for_each(exec, matrix.rows, [=, owner = result.row_of_piece.view()] SQUALL_DEVICE(Index row) {
     for (Index piece = start[row]; piece < start[row + 1]; ++piece) owner[piece] = static_cast<Id>(row);

@@ -164,8 +164,7 @@ void take_choices(Executor& exec, const ChoicesView& rows, Span<const Word> item
   Choices& result = quotient.choices;
   result.states = static_cast<Id>(representative.size);
   if (origin.size != representative.size) {
-    result.first_choice = tabulate<Id>(exec, first_choice.size(),
-                                       [wide = first_choice.view()] SQUALL_DEVICE(Index i) { return wide[i]; });
+    result.first_choice = narrowed(exec, first_choice);
   }
   result.first_entry =
       offsets_of(exec, origin.size, [=] SQUALL_DEVICE(Index i) { return rows.entries_of(origin[i]).size(); });

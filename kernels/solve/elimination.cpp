@@ -192,9 +192,11 @@ std::optional<PolicyValue> eliminate(Executor& exec, const LayerProblem& problem
     if (auto pivots = rewrite(exec, rows, place.view(), sides, true, kInfinity)) removed.push_back(std::move(*pivots));
     remaining = rewrite(exec, rows, place.view(), sides, false, lesser(greater(budget, 0.0), most_entries));
     if (!remaining) return std::nullopt;
+    // A round that shrinks the problem is a sign that the end is near, and so is charged less.
+    const auto size_after = static_cast<double>(remaining->columns.size() + remaining->names.size());
+    const bool shrinks = size_after < 0.9 * static_cast<double>(rows.columns.size + rows.names.size);
     // One thread merges each row, and a lone GPU thread is slow.
-    budget -= kRoundCost * (1 + (kOnGpu ? longest / 64 : 0)) +
-              static_cast<double>(remaining->columns.size() + remaining->names.size());
+    budget -= kRoundCost * (1 + (kOnGpu ? longest / 64 : 0)) + size_after / (shrinks ? 4 : 1);
     exec.monitor().poll();
   }
   for (auto pivots = removed.rbegin(); pivots != removed.rend(); ++pivots) {

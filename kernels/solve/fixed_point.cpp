@@ -2,6 +2,7 @@
 // the work that the sweeps have cost so far. Whichever suits the layer wins, at a bounded price for the other.
 #include "kernels/solve/fixed_point.hpp"
 
+#include "kernels/graph/sets.hpp"
 #include "kernels/solve/extrapolation.hpp"
 #include "kernels/solve/layer_sweeps.hpp"
 
@@ -169,9 +170,20 @@ void salvage(Executor& exec, const LayerSweeps& sweeps, SweepState state, double
   exec.run(sweeps, state);
 }
 
-/// A method asked for by name is helped only as a last resort. The best choices need some sweeps to settle.
-Index first_pause(Method method, const Choices& rows) {
-  return method != Method::Auto ? 1 << 16 : rows.deterministic() ? 12 : 32;
+/// Joins neighbouring bands that one thread would sweep anyway, as each costs a round.
+Buffer<Id> joined_bands(Executor& exec, const System& system, Id copy_bits) {
+  if (system.band_start.empty()) return {};
+  const Set layer_starts = set_of(exec, system.first_row, Index{system.rows.states} + 1);
+  const Buffer<Id> kept = select(exec, system.band_start.size(),
+                                 [start = system.band_start.view(), of_layer = layer_starts.view(),
+                                  grain = kSweepGrain >> copy_bits] SQUALL_DEVICE(Index band) {
+                                   return of_layer[start[band]] != 0 ||
+                                          start[band] / grain != start[band - 1] / grain ||
+                                          start[band + 1] - start[band] >= grain;
+                                 });
+  return tabulate<Id>(exec, kept.size(), [start = system.band_start.view(), band = kept.view()] SQUALL_DEVICE(Index i) {
+    return start[band[i]];
+  });
 }
 
 /// Empty if the copies cannot be solved together.
@@ -190,10 +202,11 @@ Buffer<Bounds> iterate(Executor& exec, const System& system, const Segments& seg
   // Only sweeps in place that follow the flow of the values gain more.
   const bool gauss_seidel =
       automatic ? system.rows.deterministic() || !system.band_start.empty() : settings.method == Method::GaussSeidel;
+  const Buffer<Id> bands = joined_bands(exec, system, segments.view.copy_bits);
   const LayerSweeps sweeps{segments.view,
                            first_row.view(),
                            system.layer_number.view(),
-                           system.band_start.view(),
+                           bands.view(),
                            {x.view().data, x.view().data + rows + 1},
                            gauss_seidel,
                            exec.saturation(),
@@ -201,7 +214,7 @@ Buffer<Bounds> iterate(Executor& exec, const System& system, const Segments& seg
                            segments.error,
                            settings.precision,
                            settings.tiny(),
-                           first_pause(settings.method, system.rows)};
+                           automatic ? 12U : 1U << 16};  // A method asked for by name is helped only as a last resort.
   SlowLayer slow(exec, system, sweeps, problem.largest_component, automatic);
   for (Bounds* vector : sweeps.vectors) {
     if (!problem.start.empty()) exec.copy(vector, problem.start.data, rows * sizeof(Bounds));

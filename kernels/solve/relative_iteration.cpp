@@ -133,8 +133,7 @@ Gains long_run_gains(Executor& exec, const System& system, Span<const double> du
   Extrapolation extrapolation({.upper_share = 0, .tiny = 1e30, .floor = -kInfinity});
   try {
     for (Index done = 0;;) {
-      // Even, so that the values end in the first vector. Damped sweeps have no period, so the first guesses can come
-      // sooner.
+      // Even, so that the values end in the first vector. Damped sweeps have no period for it to match.
       const Index spacing = done < kEarlySweeps ? kEarlySpacing : Extrapolation::spacing_after(done);
       const auto sweep = [&](bool correct) {
         exec.run(sweeps, {spacing});

@@ -67,7 +67,7 @@ std::optional<std::int64_t> as_stopping_step(const parser::Assignment& assignmen
   const bool upward = value.op == Op::Minimum;
   if (limit.op != Op::Literal || !offset || offset->first != variable || (offset->second > 0) != upward ||
       limit.value.integer != layout.low(variable) + (upward ? layout.span(variable) : 0) ||
-      layout.span(variable) == kNone) {
+      layout.span(variable) == kNone) {  // Assignment::stop cannot hold that.
     return std::nullopt;
   }
   return offset->second;

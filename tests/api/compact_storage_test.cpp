@@ -1,6 +1,8 @@
-// Models large enough to be stored compactly, through each part that reads or rewrites their rows.
+// Models large enough to be stored compactly.
 
+#include <cmath>
 #include <squall/state_space.hpp>
+#include <squall/sweep.hpp>
 #include <squall/transition_systems.hpp>
 
 #include "tests/support/bounds.hpp"
@@ -37,7 +39,7 @@ SQUALL_DEVICE_SUITE(CompactStorage);
 
 // Past a million transitions, each query drops the predecessors before it solves.
 TEST_P(CompactStorage, OneSpaceAnswersQueryAfterQuery) {
-  const StateSpace space(stirred_walk(1 << 16), options());
+  const StateSpace space(stirred_walk(70'000), options());
   expect_walk([&](const char* formula) { return space.check(formula); });
 }
 
@@ -49,6 +51,27 @@ TEST_P(CompactStorage, ExportsWhatItHolds) {
 }
 
 TEST_P(CompactStorage, IsMinimised) { EXPECT_EQ(reduce(stirred_walk(1 << 13), {}, options()).quotient.states, 4); }
+
+TEST_P(CompactStorage, TakesOtherWeightsInASweep) {
+  const auto load = [](const Constants& constants) {
+    return parse_model(R"(ctmc
+      const double up;
+      module m
+        x : [0..2] init 1;
+        y : [0..16383];
+        [] x=1 -> up : (x'=2) + 1 : (x'=0) + 2 : (y'=mod(2*y, 16384)) + 3 : (y'=mod(2*y+1, 16384));
+      endmodule)",
+                       constants);
+  };
+  const SweepReport report =
+      sweep(load, expand_ranges({{"up", "1:3"}}), {.formulas = {"P=? [ F x=2 ]", "P=? [ F<=0.25 x!=1 ]"}}, options());
+  EXPECT_EQ(report.explorations, 1U);
+  for (std::size_t up = 1; up <= 3; ++up) {
+    const auto rate = static_cast<double>(up + 1);
+    EXPECT_NEAR(report.results.at(2 * up - 2).value, 1 - 1 / rate, 1e-6);
+    EXPECT_NEAR(report.results.at(2 * up - 1).value, -std::expm1(-rate / 4), 1e-6);
+  }
+}
 
 }  // namespace
 }  // namespace squall::test
