@@ -97,6 +97,8 @@ inline void prefetch(const void* address) {
   __builtin_prefetch(address);
   asm volatile("");  // Without an effect, GCC drops each call of a function that only prefetches.
 }
+/// Reads what is not worth keeping in a cache.
+inline Id read_once(const Id& cell) { return cell; }
 inline Id lowest_bit(Word bits) { return static_cast<Id>(std::countr_zero(bits)); }
 inline Word bits_of(double value) { return std::bit_cast<Word>(value); }
 inline double double_of(Word bits) { return std::bit_cast<double>(bits); }

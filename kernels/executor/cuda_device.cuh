@@ -157,6 +157,7 @@ __device__ inline void merge_max(double& total, double own) {
 
 // So many threads are in flight that a prefetched line is evicted before it is used, and is then fetched twice.
 __device__ inline void prefetch(const void* /*address*/) {}
+__device__ inline Id read_once(const Id& cell) { return __ldcs(&cell); }
 __device__ inline Id lowest_bit(Word bits) { return __ffsll(static_cast<long long>(bits)) - 1; }
 __device__ inline Index scale_hash(Word hash, Index size) { return __umul64hi(hash, size); }
 

@@ -13,12 +13,15 @@ void check(cudaError_t status);
 
 inline constexpr Id kBlock = 256;
 
+/// So many blocks of a kernel that needs few registers stay on each multiprocessor, and do all its work.
+inline constexpr Id kLightBlocks = 6;
+
 /// Such a kernel mostly waits for memory, and gains more from threads than from registers.
 template <class Kernel>
 concept NeedsFewRegisters = Kernel::kFewRegisters;
 
 template <class Kernel>
-__global__ void __launch_bounds__(kBlock, NeedsFewRegisters<Kernel> ? 5 : 0)
+__global__ void __launch_bounds__(kBlock, NeedsFewRegisters<Kernel> ? kLightBlocks : 0)
     run_shares(const __grid_constant__ Kernel kernel, Index count) {
   kernel(Share{blockIdx.x * blockDim.x + threadIdx.x, count, gridDim.x * blockDim.x});
 }
@@ -45,7 +48,8 @@ class Executor final : public Memory {
   template <class Kernel>
   void for_shares(Index count, const Kernel& kernel, Index /*grain*/ = 0) {
     if (count == 0) return;
-    const auto blocks = static_cast<Id>(lesser<Index>(divide_up(count, kBlock), kBlocksPerProcessor * processors_));
+    const Index per_processor = NeedsFewRegisters<Kernel> ? kLightBlocks : kBlocksPerProcessor;
+    const auto blocks = static_cast<Id>(lesser(divide_up(count, kBlock), per_processor * processors_));
     run_shares<<<blocks, kBlock, 0, stream_>>>(kernel, count);
     check(cudaGetLastError());
   }

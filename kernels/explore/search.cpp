@@ -223,12 +223,14 @@ struct ExpandLevels {
   }
 };
 
-/// Growing costs a GPU little memory while the table is small, and a round trip to the driver each time.
-Index grown(Index capacity) {
-  const Index factor = !kOnGpu                ? (capacity < (1 << 16) ? 4 : 2)
-                       : capacity < (1 << 24) ? 16
-                       : capacity < (1 << 28) ? 4
-                                              : 2;
+/// Growing costs a GPU little memory while the table is small, and entering every state again each time. So it takes
+/// large steps there, and goes on doing so while the last level holds much of the space, which shows more to come.
+Index grown(Executor& exec, Index capacity, Id words, const SearchState& state) {
+  if (!kOnGpu) return lesser(capacity * (capacity < (1 << 16) ? 4 : 2), kMostStates);
+  constexpr Index kLeap = 16;
+  const auto affordable = [&] { return kLeap * capacity * (words + 4) * sizeof(Word) < exec.free_bytes() / 4; };
+  const bool booming = 8 * (state.level_end - state.level_begin) > state.found;
+  const Index factor = capacity < (1 << 24) || (booming && affordable()) ? kLeap : capacity < (1 << 28) ? 4 : 2;
   return lesser(capacity * factor, kMostStates);
 }
 
@@ -267,7 +269,8 @@ Search search_as(Executor& exec, const LoadedProgram& program, bool size_rows, c
   result.level_starts = Buffer<Id>(exec, 0);
   SearchState state;
   state.found = state.level_end = result.states.size() / words;
-  for (Index capacity = greater<Index>(kOnGpu ? 1 << 16 : 1 << 10, 2 * state.found);; capacity = grown(capacity)) {
+  for (Index capacity = greater<Index>(kOnGpu ? 1 << 16 : 1 << 10, 2 * state.found);;
+       capacity = grown(exec, capacity, words, state)) {
     result.slots = {};
     result.states = result.states.resized(capacity * words, state.found * words);
     if (size_rows) result.row_sizes = result.row_sizes.resized(capacity, state.level_begin);
