@@ -77,13 +77,20 @@ struct RowReader : LongRows<Source, kChoices> {
   using Base::join, Base::kTogether, Base::matrix, Base::maximise, Base::neutral, Base::own_first, Base::x;
   using typename Base::Value;
 
+  // What each entry needs is copied, and so stays in registers.
+  Span<const Id> all_words = matrix.columns;
+  Span<const double> all_values = matrix.values;
+  Id code_bits = matrix.code_bits;
+  int constant_distance = matrix.constant_distance();
+  Id constant_column = matrix.rows;
+
   [[nodiscard]] SQUALL_DEVICE SQUALL_INLINE Value stream(Id row, Range<Index> slots, Id step) const {
     using Count = std::conditional_t<kOnGpu, int, std::ptrdiff_t>;  // A GPU sets long rows apart.
     Value best = neutral();
     Value partial{};
     Index first = slots.first;
     for (auto left = static_cast<Count>(slots.last - first); left > 0; left -= kTogether * step) {
-      const Id* const words = &matrix.columns[first];
+      const Id* const words = &all_words[first];
       Id columns[kTogether];
       double values[kTogether];
       Value inputs[kTogether];
@@ -92,12 +99,12 @@ struct RowReader : LongRows<Source, kChoices> {
       for (Id i = 0; i < kTogether; ++i) {
         if (!present(i)) continue;
         if constexpr (kCoding == Coding::Packed) {
-          values[i] = matrix.values[columns[i] & ((1U << matrix.code_bits) - 1)];
-          const int distance = static_cast<int>(columns[i]) >> matrix.code_bits;
-          columns[i] = distance == matrix.constant_distance() ? matrix.rows : row + distance;
+          values[i] = all_values[columns[i] & ((1U << code_bits) - 1)];
+          const int distance = static_cast<int>(columns[i]) >> code_bits;
+          columns[i] = distance == constant_distance ? constant_column : row + distance;
         } else {
           const Index slot = first + i * step;
-          values[i] = matrix.values[kCoding == Coding::Coded ? matrix.codes[slot] : slot];
+          values[i] = all_values[kCoding == Coding::Coded ? matrix.codes[slot] : slot];
         }
         inputs[i] = load(x.at(columns[i], {own_first, row}));
       }
@@ -182,13 +189,15 @@ SQUALL_DEVICE SQUALL_INLINE void sweep_coded(const LongRows<Source, kChoices>& i
 }
 
 template <bool kChoices, class Source, class Update>
-SQUALL_DEVICE SQUALL_INLINE void sweep_rows(LongRows<Source, kChoices> input, Range<Id> rows, Share share,
+SQUALL_DEVICE SQUALL_INLINE void sweep_rows(const LongRows<Source, kChoices>& input, Range<Id> rows, Share share,
                                             const Update& update) {
 #ifdef __CUDACC__
   input.sweep_pieces(rows, share, update);
   if (input.matrix.row_bits == 5) {
-    input.matrix.row_bits = 5;  // A copy of the code that knows the usual layout needs half the instructions for a row.
-    return sweep_coded(input, rows, share, update);
+    // A copy of the code that knows the usual layout needs half the instructions for a row.
+    SegmentsView usual = input.matrix;
+    usual.row_bits = 5;
+    return sweep_coded<kChoices, Source>({usual, input.x, input.maximise}, rows, share, update);
   }
 #endif
   sweep_coded(input, rows, share, update);

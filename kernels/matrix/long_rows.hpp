@@ -21,7 +21,7 @@ struct LongRows {
   /// So many entries are read before any is used, so that a GPU thread has several loads in flight.
   static constexpr Id kTogether = kOnGpu ? 4 : 1;
 
-  SegmentsView matrix;
+  const SegmentsView& matrix;
   Source x;
   bool maximise;
   Id own_first = 0;

@@ -202,6 +202,9 @@ Buffer<Bounds> iterate(Executor& exec, const System& system, const Segments& seg
   // Only sweeps in place that follow the flow of the values gain more.
   const bool gauss_seidel =
       automatic ? system.rows.deterministic() || !system.band_start.empty() : settings.method == Method::GaussSeidel;
+  // A method asked for by name is helped only as a last resort. Under Jacobi sweeps the best choices take a while to
+  // settle, and a guess before that does harm.
+  const Index first_pause = !automatic ? 1 << 16 : gauss_seidel ? kEarlyPause : kLatePause;
   const Buffer<Id> bands = joined_bands(exec, system, segments.view.copy_bits);
   const LayerSweeps sweeps{segments.view,
                            first_row.view(),
@@ -214,7 +217,7 @@ Buffer<Bounds> iterate(Executor& exec, const System& system, const Segments& seg
                            segments.error,
                            settings.precision,
                            settings.tiny(),
-                           automatic ? 12U : 1U << 16};  // A method asked for by name is helped only as a last resort.
+                           first_pause};
   SlowLayer slow(exec, system, sweeps, problem.largest_component, automatic);
   for (Bounds* vector : sweeps.vectors) {
     if (!problem.start.empty()) exec.copy(vector, problem.start.data, rows * sizeof(Bounds));

@@ -12,6 +12,10 @@
 
 namespace squall::kernels::SQUALL_BACKEND {
 
+/// The sweeps after which a layer first asks the host for help.
+inline constexpr Index kEarlyPause = 12;
+inline constexpr Index kLatePause = 40;
+
 enum class Phase : Id {
   Begin,  ///< An empty round, to step to the next layer.
   Direct,
@@ -178,8 +182,9 @@ struct LayerSweeps {
       ++state.first_band;
     state.band = state.first_band;
     state.sweeps = 0;
-    // A visit to the host costs a GPU several sweeps of a small layer.
-    state.pause_at = kOnGpu && state.rows.size() < saturation ? greater<Index>(first_pause, 40) : first_pause;
+    // Help costs many sweeps of a small layer.
+    const bool small = state.rows.size() < (kOnGpu ? saturation : 64);
+    state.pause_at = small && first_pause < kLatePause ? kLatePause : first_pause;
     state.check_at = 32;
     state.allowance = greater(precision - state.spent, precision / 16) / state.cyclic_layers_left--;
     state.margin = greater(least_margin(error), state.allowance / 512);
