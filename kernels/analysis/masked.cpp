@@ -3,6 +3,7 @@
 #include "kernels/analysis/answer.hpp"
 #include "kernels/graph/sets.hpp"
 #include "kernels/matrix/caller_rows.hpp"
+#include "kernels/matrix/compact.hpp"
 
 namespace squall::kernels::SQUALL_BACKEND {
 namespace {
@@ -19,8 +20,7 @@ Choices keep_choices(Executor& exec, const Choices& whole, Span<const Flag> mask
   if (bare != model.states) throw InvalidInput("error: the mask leaves state " + std::to_string(bare) + " no choice");
 
   Choices part{.states = whole.states, .error = whole.error};
-  part.first_choice =
-      tabulate<Id>(exec, kept.size == model.states ? 0 : first.size, [=] SQUALL_DEVICE(Index s) { return first[s]; });
+  if (kept.size != model.states) part.first_choice = narrowed(exec, first_choice);
   part.first_entry =
       offsets_of(exec, kept.size, [=] SQUALL_DEVICE(Index i) { return model.entries_of(kept[i]).size(); });
   part.targets = Buffer<Id>(exec, part.first_entry.total());

@@ -90,8 +90,7 @@ StateSpace load_caller_space(Executor& exec, const CallerSpace& caller) {
   Choices& rows = space.choices = load_rows(exec, caller.transitions, caller.states);
   if (caller.first_choice.size != 0) {
     const Buffer<Index> wide = load_offsets(exec, caller.first_choice, rows.choices(), 1, "first_choice");
-    rows.first_choice = tabulate<Id>(exec, rows.choices() == caller.states ? 0 : wide.size(),
-                                     [first = wide.view()] SQUALL_DEVICE(Index i) { return first[i]; });
+    if (rows.choices() != caller.states) rows.first_choice = narrowed(exec, wide);
   }
   rows.states = caller.states;
   check_weights(exec, rows, caller.rates);

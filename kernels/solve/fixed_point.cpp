@@ -174,16 +174,14 @@ void salvage(Executor& exec, const LayerSweeps& sweeps, SweepState state, double
 Buffer<Id> joined_bands(Executor& exec, const System& system, Id copy_bits) {
   if (system.band_start.empty()) return {};
   const Set layer_starts = set_of(exec, system.first_row, Index{system.rows.states} + 1);
-  const Buffer<Id> kept = select(exec, system.band_start.size(),
-                                 [start = system.band_start.view(), of_layer = layer_starts.view(),
-                                  grain = kSweepGrain >> copy_bits] SQUALL_DEVICE(Index band) {
-                                   return of_layer[start[band]] != 0 ||
-                                          start[band] / grain != start[band - 1] / grain ||
-                                          start[band + 1] - start[band] >= grain;
-                                 });
-  return tabulate<Id>(exec, kept.size(), [start = system.band_start.view(), band = kept.view()] SQUALL_DEVICE(Index i) {
-    return start[band[i]];
-  });
+  Buffer<Id> kept = select(exec, system.band_start.size(),
+                           [start = system.band_start.view(), of_layer = layer_starts.view(),
+                            grain = kSweepGrain >> copy_bits] SQUALL_DEVICE(Index band) {
+                             return of_layer[start[band]] != 0 || start[band] / grain != start[band - 1] / grain ||
+                                    start[band + 1] - start[band] >= grain;
+                           });
+  for_each(exec, kept.size(), detail::LookUp{kept.view(), system.band_start.view()});
+  return kept;
 }
 
 /// Empty if the copies cannot be solved together.
